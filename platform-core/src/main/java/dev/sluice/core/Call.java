@@ -16,4 +16,11 @@ public abstract class Call extends CompletableFuture<JsonNode> {
 
   /** Returns what the call waits for just now, or nothing if it is running or done. */
   public abstract Optional<Wait> waiting();
+
+  /**
+   * Returns how many requests have begun to leave for this call, through all its attempts,
+   * redirects and nested calls. Those that a tool sends by its own transport, or through a client
+   * from a thread of its own, are not seen.
+   */
+  public abstract int requestsSent();
 }

@@ -19,6 +19,7 @@ final class Answer extends Call {
   private final Dispatcher dispatcher;
   private @Nullable Job job;
   private boolean left;
+  private int sentWhenLeft;
 
   /** Creates an answer, which must be completed or cancelled. */
   Answer(CallOptions options, Dispatcher dispatcher) {
@@ -48,6 +49,11 @@ final class Answer extends Call {
       followed = job;
     }
     return Optional.ofNullable(followed).flatMap(Job::waiting);
+  }
+
+  @Override
+  public synchronized int requestsSent() {
+    return job == null ? sentWhenLeft : job.requestsSent;
   }
 
   @Override
@@ -91,6 +97,7 @@ final class Answer extends Call {
         return;
       }
       followed = job;
+      sentWhenLeft = followed == null ? 0 : followed.requestsSent;
       job = null;
       left = true;
     }

@@ -35,6 +35,7 @@ final class Job extends Waiter {
   final ResultCache.@Nullable Key key;
 
   volatile Input input;
+  volatile int requestsSent;
 
   private CallOptions urgency;
   private Set<Answer> callers;
@@ -155,6 +156,16 @@ final class Job extends Waiter {
   void reportStart() {
     callers(false)
         .forEach(caller -> Optional.ofNullable(caller.options.onStart()).ifPresent(Runnable::run));
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only reads go without the monitor.
+  void countRequest() {
+    synchronized (this) {
+      requestsSent++;
+    }
+    if (parent != null) {
+      parent.job.countRequest();
+    }
   }
 
   boolean wantsRetries() {

@@ -49,7 +49,7 @@ final class Run {
             parent == null ? null : parent.clock,
             () -> stop(Failures.timeout(job.tool, job.timeoutMicros)));
     this.holdings = new Holdings(dispatcher.gate, grant, options, clock::waiting);
-    this.sender = new Sender(dispatcher.pool, holdings, job.tool);
+    this.sender = new Sender(dispatcher.pool, holdings, job.tool, job::countRequest);
   }
 
   void start() {

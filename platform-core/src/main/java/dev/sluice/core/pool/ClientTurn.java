@@ -145,6 +145,7 @@ final class ClientTurn implements Turn {
       pass().end();
       pass = sender.take(actual, sender.isHolding());
     }
+    sender.onWrite.run();
     try {
       return through.execute(
           request,

@@ -79,6 +79,7 @@ final class Exchange {
       ClassicHttpRequest request = withHeaders();
       Lease connection = connectInTurn();
       written = true;
+      sender.onWrite.run();
       ClassicHttpResponse response = connection.execute(request, pass()::flushed);
       report(response, pass());
       reusable =

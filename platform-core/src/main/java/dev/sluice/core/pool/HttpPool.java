@@ -116,7 +116,7 @@ public final class HttpPool implements SharedPool, AutoCloseable {
     }
     return boundTo != null && !boundTo.hasFinished()
         ? boundTo
-        : new Sender(this, new Holdings(gate), null);
+        : new Sender(this, new Holdings(gate), null, () -> {});
   }
 
   private void sweepLater() {

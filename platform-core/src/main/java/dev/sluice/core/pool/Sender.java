@@ -29,16 +29,20 @@ public final class Sender {
   /** How many hooks of service clients the job is inside. */
   final AtomicInteger hooks = new AtomicInteger();
 
+  /** Runs when a request begins to leave. */
+  final Runnable onWrite;
+
   private final @Nullable String tool;
   private final List<Exchange> open = new ArrayList<>(1);
   private boolean aborted;
   private boolean finished;
 
   /** Creates the sender for a job of the given tool, or for a request outside any job. */
-  public Sender(HttpPool pool, Holdings holdings, @Nullable String tool) {
+  public Sender(HttpPool pool, Holdings holdings, @Nullable String tool, Runnable onWrite) {
     this.pool = pool;
     this.holdings = holdings;
     this.tool = tool;
+    this.onWrite = onWrite;
   }
 
   static @Nullable Sender current() {

@@ -60,6 +60,22 @@ class CountingTest {
   CountingTest() throws IOException {}
 
   @Test
+  void aCallKnowsHowManyRequestsLeftForIt() throws Exception {
+    OpenClient api = rig.client(new OpenClient("api", server.url()), DAILY);
+    RawServer gone = RawServer.silent();
+    gone.close();
+    OpenClient dead = new OpenClient("dead", gone.url());
+    rig.tool("redirected", service("api"), (text, job) -> api.get("/moved"))
+        .tool("outer", NOTHING, (text, job) -> List.of(api.get("/"), job.call("redirected", "{}")))
+        .tool("unreachable", NOTHING, (text, job) -> dead.get("/"));
+    List<Call> calls = List.of(rig.call("redirected"), rig.call("outer"), rig.call("unreachable"));
+
+    until(() -> calls.stream().allMatch(Call::isDone));
+
+    assertThat(calls).map(Call::requestsSent).containsExactly(2, 3, 0);
+  }
+
+  @Test
   void everyRealRequestCountsWhoeverSendsIt() throws Exception {
     OpenClient api = rig.client(new OpenClient("api", server.url()), DAILY);
     rig.tool(

@@ -10,12 +10,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.JavaType;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.PropertyName;
 import tools.jackson.databind.introspect.AnnotatedMember;
 import tools.jackson.databind.introspect.AnnotatedParameter;
 import tools.jackson.databind.introspect.BeanPropertyDefinition;
 import tools.jackson.databind.introspect.ClassIntrospector;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.StringNode;
 
 /** Reads what a type accepts. Nothing may be null or absent unless its declaration says so. */
 final class InputShapes extends ShapeReader {
@@ -31,6 +33,17 @@ final class InputShapes extends ShapeReader {
     Shape shape = read(type, use);
     boolean nullable = isOptional(type) || (use != null && Nullability.isMarked(use));
     return nullable ? Shape.OrNull.of(shape) : shape;
+  }
+
+  @Override
+  Shape key(JavaType type) {
+    if (type.isEnumType() && read(type, null) instanceof Shape.Choice choice) {
+      return new Shape.Choice(
+          choice.values().stream()
+              .<JsonNode>map(value -> StringNode.valueOf(value.asString("")))
+              .toList());
+    }
+    return Scalars.asKey(type.getRawClass());
   }
 
   @Override

@@ -55,6 +55,11 @@ final class OutputShapes extends ShapeReader {
   }
 
   @Override
+  Shape key(JavaType type) {
+    return Shape.ANY;
+  }
+
+  @Override
   Shape object(JavaType type) {
     if (!type.isFinal() || isFromTheJdk(type) || type.isTypeOrSubTypeOf(Iterable.class)) {
       return Shape.ANY;

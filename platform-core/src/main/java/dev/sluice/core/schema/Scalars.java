@@ -1,6 +1,7 @@
 package dev.sluice.core.schema;
 
 import dev.sluice.core.schema.Shape.Scalar;
+import java.math.BigInteger;
 import java.net.URI;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.Base64;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.BigIntegerNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The shapes of the JDK's types that are one JSON value. */
@@ -65,6 +67,28 @@ final class Scalars {
               "a UUID",
               text -> require(text.matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}")));
       default -> time(type);
+    };
+  }
+
+  /** Returns the names that stand for a type's values as the keys of a map. */
+  static Shape asKey(Class<?> type) {
+    Scalar value = of(type);
+    if (value == null || value.schema().equals(Shape.typed("string"))) {
+      return Shape.ANY;
+    }
+    return switch (value.schema().path("type").asString()) {
+      case "string" -> value;
+      case "integer" ->
+          new Scalar(
+              Shape.typed("string").put("pattern", "^-?[0-9]+$"),
+              value.expected(),
+              key ->
+                  parses(
+                      key.stringValue(),
+                      digits ->
+                          require(
+                              value.accepts().test(new BigIntegerNode(new BigInteger(digits))))));
+      default -> Shape.ANY;
     };
   }
 

@@ -7,6 +7,7 @@ import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /** The JSON values that a Java type stands for. A shape refers to no class of a plugin. */
 sealed interface Shape
@@ -109,7 +110,11 @@ sealed interface Shape
     }
   }
 
-  record MapOf(Shape entry) implements Shape {
+  record MapOf(Shape key, Shape entry) implements Shape {
+    MapOf(Shape entry) {
+      this(ANY, entry);
+    }
+
     @Override
     public String expected() {
       return "an object";
@@ -122,6 +127,7 @@ sealed interface Shape
       }
       for (Map.Entry<String, JsonNode> property : value.properties()) {
         try {
+          checkKey(property.getKey());
           entry.check(property.getValue());
         } catch (Mismatch mismatch) {
           throw mismatch.inField(property.getKey());
@@ -132,9 +138,20 @@ sealed interface Shape
     @Override
     public ObjectNode describe(SchemaDocument document) {
       ObjectNode schema = typed("object");
+      if (!(key instanceof Any)) {
+        schema.set("propertyNames", key.describe(document));
+      }
       return entry instanceof Any
           ? schema
           : schema.set("additionalProperties", entry.describe(document));
+    }
+
+    private void checkKey(String name) throws Mismatch {
+      try {
+        key.check(StringNode.valueOf(name));
+      } catch (Mismatch refused) {
+        throw new Mismatch("is unknown; each key must be " + key.expected() + ".");
+      }
     }
   }
 

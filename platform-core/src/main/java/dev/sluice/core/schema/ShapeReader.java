@@ -26,6 +26,9 @@ abstract sealed class ShapeReader permits InputShapes, OutputShapes {
   /** Returns the shape of a list's item or a map's value, with null if it may be that. */
   abstract Shape element(JavaType type, @Nullable AnnotatedType use);
 
+  /** Returns the shape of a map's keys, which are strings in JSON whatever their type. */
+  abstract Shape key(JavaType type);
+
   /** Returns the shape of a record, a bean or any other class that is no container. */
   abstract Shape object(JavaType type);
 
@@ -53,7 +56,8 @@ abstract sealed class ShapeReader permits InputShapes, OutputShapes {
     } else if (type.isArrayType() || type.isCollectionLikeType()) {
       return new Shape.ListOf(element(type.getContentType(), contentOf(use)));
     } else if (type.isMapLikeType()) {
-      return new Shape.MapOf(element(type.getContentType(), contentOf(use)));
+      return new Shape.MapOf(
+          key(type.getKeyType()), element(type.getContentType(), contentOf(use)));
     }
     ObjectShape enclosing = unfinished.get(type);
     if (enclosing == null) {

@@ -14,6 +14,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,6 +63,22 @@ class ToolInputTest {
   record Tree(String label, List<Tree> children) {}
 
   record Nothing() {}
+
+  enum Gear {
+    LOW,
+    HIGH;
+
+    @JsonValue
+    int number() {
+      return this == LOW ? 1 : 2;
+    }
+  }
+
+  record Tables(
+      @Nullable Map<Unit, Integer> units,
+      @Nullable EnumMap<Gear, Integer> gears,
+      @Nullable Map<Short, Integer> years,
+      @Nullable Map<LocalDate, Integer> days) {}
 
   record Holder(InputStream stream) {}
 
@@ -176,6 +193,44 @@ class ToolInputTest {
           """)
   void refusesInputByThePathOfTheField(String input, String message) {
     assertThatThrownBy(() -> bind(Trip.class, input))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining(message);
+  }
+
+  @Test
+  void describesAndBindsTheKeysOfAMap() throws Exception {
+    assertThat(schemaOf(Tables.class).findValues("propertyNames"))
+        .containsExactly(
+            json("{\"type\": \"string\", \"enum\": [\"km\", \"MILES\"]}"),
+            json("{\"type\": \"string\", \"enum\": [\"1\", \"2\"]}"),
+            json("{\"type\": \"string\", \"pattern\": \"^-?[0-9]+$\"}"),
+            json("{\"type\": \"string\", \"format\": \"date\"}"));
+    assertThat(
+            bind(
+                Tables.class,
+                """
+                {"units": {"km": 1}, "gears": {"2": 2}, "years": {"-44": 3}, "days": {"2024-02-29": 4}}
+                """))
+        .isEqualTo(
+            new Tables(
+                Map.of(Unit.KILOMETRES, 1),
+                new EnumMap<>(Map.of(Gear.HIGH, 2)),
+                Map.of((short) -44, 3),
+                Map.of(LocalDate.of(2024, 2, 29), 4)));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {"units": {"KILOMETRES": 1}} | "units.KILOMETRES" is unknown; each key must be one of "km", "MILES".
+          {"years": {"last": 1}}       | each key must be a whole number
+          {"years": {"40000": 1}}      | each key must be a whole number from -32768 to 32767.
+          {"days": {"today": 1}}       | each key must be a date like
+          """)
+  void refusesAKeyThatItsTypeDoesNotHave(String input, String message) {
+    assertThatThrownBy(() -> bind(Tables.class, input))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining(message);
   }

@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads lengths of time as people write them. */
-public final class Durations {
+final class Durations {
   private static final Pattern PART = Pattern.compile("\\G\\s*(\\d+(?:\\.\\d+)?)\\s*([a-z]+)");
 
   private Durations() {}
@@ -18,7 +18,7 @@ public final class Durations {
    *
    * @throws IllegalArgumentException for anything else
    */
-  public static Duration parse(String text) {
+  static Duration parse(String text) {
     String written = text.strip();
     if (written.equals("0")) {
       return Duration.ZERO;

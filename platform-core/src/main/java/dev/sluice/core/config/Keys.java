@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Dotted keys as TOML writes them: a part that itself holds a dot stands in quotes. */
-final class Keys {
+public final class Keys {
   private static final Pattern PART =
       Pattern.compile("\\G(?:\"([^\"]+)\"|([^.\"]+))(?:\\.(?!$)|$)");
   private static final Pattern BARE = Pattern.compile("[\\w-]+");
@@ -31,7 +31,7 @@ final class Keys {
   }
 
   /** Returns the full key of a name in a section, which is empty at the top level. */
-  static String child(String section, String name) {
+  public static String child(String section, String name) {
     String part = BARE.matcher(name).matches() ? name : '"' + name + '"';
     return section.isEmpty() ? part : section + "." + part;
   }

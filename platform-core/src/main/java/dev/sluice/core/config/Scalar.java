@@ -1,6 +1,7 @@
 package dev.sluice.core.config;
 
 import dev.sluice.spi.Secret;
+import dev.sluice.spi.host.Origin;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.file.Path;
@@ -20,15 +21,10 @@ import java.util.regex.Pattern;
  * @param parser throws an {@code IllegalArgumentException} or {@code ArithmeticException} to refuse
  */
 record Scalar(String name, String expected, Function<String, Object> parser) {
-  private static final int HIGHEST_PORT = 65_535;
+
   private static final Pattern SIZE = Pattern.compile("(?i)([\\d._]+)\\s*(?:([kmgt])(i?))?b");
 
-  /**
-   * Returns how to read a class.
-   *
-   * @param home what a leading {@code ~} stands for
-   */
-  static Scalar of(Class<?> type, String home) {
+  static Scalar of(Class<?> type) {
     if (type == String.class) {
       return new Scalar("text", "text in quotes", text -> text);
     } else if (type == Secret.class) {
@@ -57,7 +53,7 @@ record Scalar(String name, String expected, Function<String, Object> parser) {
           "a whole URL with its scheme, like https://host/path or http://host:8080",
           Scalar::url);
     } else if (type == Path.class) {
-      return new Scalar("path", "a path in quotes", text -> path(text, home));
+      return new Scalar("path", "a path in quotes", Path::of);
     } else if (type.isEnum()) {
       List<?> constants = Arrays.asList(type.getEnumConstants());
       String names = "one of " + Spelling.list(constants.stream().map(Scalar::label).toList());
@@ -84,15 +80,10 @@ record Scalar(String name, String expected, Function<String, Object> parser) {
   private static URI url(String text) {
     URI url = URI.create(text.strip());
     // "localhost:8080" parses, as an opaque URI with the scheme "localhost".
-    if (!url.isAbsolute() || url.isOpaque() || url.getPort() > HIGHEST_PORT) {
+    if (!url.isAbsolute() || url.isOpaque() || url.getPort() > Origin.HIGHEST_PORT) {
       throw new IllegalArgumentException("no scheme, or no such port");
     }
     return url;
-  }
-
-  private static Path path(String text, String home) {
-    boolean inHome = text.equals("~") || text.startsWith("~/") || text.startsWith("~\\");
-    return inHome ? Path.of(home, text.substring(1)) : Path.of(text);
   }
 
   private static Object choose(String text, List<?> choices) {

@@ -34,7 +34,7 @@ public final class Secrets {
   private record Patterns(int secrets, List<Pattern> all) {}
 
   /** Has a text masked from now on. */
-  public void add(String secret) {
+  void add(String secret) {
     if (!secret.isBlank()) {
       known.add(secret.strip());
     }

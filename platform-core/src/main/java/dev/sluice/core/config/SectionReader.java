@@ -8,9 +8,7 @@ import dev.sluice.spi.Default;
 import dev.sluice.spi.Secret;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Type;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -103,8 +102,9 @@ final class SectionReader {
 
   private @Nullable Object readComponent(
       String key, @Nullable Object given, RecordComponent component) {
-    boolean isOptional = component.getType() == Optional.class;
-    Type type = isOptional ? argument(component.getGenericType(), 0) : component.getGenericType();
+    SettingType declared = new SettingType(component.getGenericType());
+    boolean isOptional = declared.raw() == Optional.class;
+    SettingType type = isOptional ? declared.argument(0) : declared;
     Default fallback = component.getAnnotation(Default.class);
     boolean required =
         !isOptional
@@ -117,20 +117,20 @@ final class SectionReader {
     if (unset && missing.size() == missingBefore) {
       if (fallback != null) {
         value = convert(key, fallback.value(), type);
-      } else if (required && (raw(type).isRecord() || raw(type) == Map.class)) {
+      } else if (required && (type.isSection() || type.isTable())) {
         value = convert(key, Map.of(), type);
       } else if (required) {
         missing.add(new Missing(key, null));
       }
     }
-    if (!raw(type).isRecord()) {
+    if (!type.isSection()) {
       JsonPropertyDescription description =
           component.getAccessor().getAnnotation(JsonPropertyDescription.class);
       settings.add(
           new SettingInfo(
               key,
-              nameOf(type),
-              required && raw(type) != Map.class,
+              type.name(),
+              required && !type.isTable(),
               fallback == null ? null : show(fallback.value(), type),
               given == null ? null : show(given, type),
               description == null ? null : description.value()));
@@ -139,30 +139,37 @@ final class SectionReader {
   }
 
   /** Returns null for a value that is blank, or that needs something which is missing. */
-  private @Nullable Object convert(String key, Object given, Type type) {
-    Class<?> target = raw(type);
-    if (target.isRecord()) {
-      return readRecord(key, asTable(key, given), target, List.of());
+  private @Nullable Object convert(String key, Object given, SettingType type) {
+    if (type.isSection()) {
+      return readRecord(key, asTable(key, given), type.raw(), List.of());
     }
-    if (target == Map.class) {
-      return convertTable(key, asTable(key, given), argument(type, 1));
+    if (type.isTable()) {
+      return convertTable(key, asTable(key, given), type);
     }
     Object value = given instanceof String text ? expand(key, text) : given;
     if (value == null) {
       return null;
     }
-    if (target == List.class || target == Set.class) {
-      List<Object> items = convertItems(key, value, argument(type, 0));
-      return target == Set.class ? Collections.unmodifiableSet(new LinkedHashSet<>(items)) : items;
+    if (type.isList()) {
+      List<Object> items = convertItems(key, value, type.argument(0));
+      return type.raw() == Set.class
+          ? Collections.unmodifiableSet(new LinkedHashSet<>(items))
+          : items;
     }
-    return convertScalar(key, given, value, target);
+    return convertScalar(key, given, value, type);
   }
 
-  private Map<String, Object> convertTable(String key, Map<?, ?> table, Type entryType) {
-    Map<String, Object> entries = new LinkedHashMap<>();
+  private Map<Object, Object> convertTable(String section, Map<?, ?> table, SettingType type) {
+    Map<Object, Object> entries = new LinkedHashMap<>();
     for (Map.Entry<?, ?> entry : table.entrySet()) {
-      String name = entry.getKey().toString();
-      Object value = convert(Keys.child(key, name), entry.getValue(), entryType);
+      String key = Keys.child(section, entry.getKey().toString());
+      Object name = type.argument(0).parse(entry.getKey().toString());
+      if (name == null) {
+        throw new SettingsException(
+            "Unknown setting %s; each key under %s must be %s."
+                .formatted(key, section, type.argument(0).expected()));
+      }
+      Object value = convert(key, entry.getValue(), type.argument(1));
       if (value != null) {
         entries.put(name, value);
       }
@@ -170,18 +177,18 @@ final class SectionReader {
     return Collections.unmodifiableMap(entries);
   }
 
-  private List<Object> convertItems(String key, Object value, Type itemType) {
+  private List<Object> convertItems(String key, Object value, SettingType itemType) {
     List<@Nullable Object> items = new ArrayList<>();
     if (value instanceof Collection<?> array) {
       array.forEach(item -> items.add(convert(key, item, itemType)));
-    } else if (value instanceof String text && !raw(itemType).isRecord()) {
+    } else if (value instanceof String text && !itemType.isSection()) {
       for (String item : text.split(",", -1)) {
-        items.add(item.isBlank() ? null : convertScalar(key, null, item.strip(), raw(itemType)));
+        items.add(item.isBlank() ? null : convertScalar(key, null, item.strip(), itemType));
       }
     } else {
       items.add(convert(key, value, itemType));
     }
-    return items.stream().<Object>flatMap(item -> Optional.ofNullable(item).stream()).toList();
+    return items.stream().filter(Objects::nonNull).toList();
   }
 
   /**
@@ -190,17 +197,19 @@ final class SectionReader {
    * @param written the value before its variables were expanded, to quote in a refusal
    */
   private @Nullable Object convertScalar(
-      String key, @Nullable Object written, Object value, Class<?> type) {
-    if (value instanceof String text && text.isBlank() && type != String.class) {
+      String key, @Nullable Object written, Object value, SettingType type) {
+    if (value instanceof String text && text.isBlank() && type.raw() != String.class) {
       return null;
     }
-    Object converted = type.isInstance(value) && type != URI.class ? value : parse(value, type);
+    Object converted =
+        type.parse(
+            value instanceof String text && type.raw() == Path.class ? withHome(text) : value);
     if (converted == null) {
-      boolean quotable = written != null && !isText(type) && !(written instanceof Map);
+      boolean quotable = written != null && !type.isText() && !(written instanceof Map);
       throw new SettingsException(
           secrets.redact(
               "The setting %s must be %s%s; correct its value."
-                  .formatted(key, scalar(type).expected(), quotable ? ", not " + written : "")));
+                  .formatted(key, type.expected(), quotable ? ", not " + written : "")));
     }
     if (converted instanceof Secret secret) {
       secrets.add(secret.reveal());
@@ -210,18 +219,11 @@ final class SectionReader {
     return converted;
   }
 
-  private @Nullable Object parse(Object value, Class<?> type) {
-    Scalar scalar = scalar(type);
-    // A number is not taken for text, because TOML has already dropped its zeros: 1.10 is 1.1.
-    boolean fits =
-        (value instanceof Number || value instanceof Boolean)
-            ? !isText(type)
-            : !(value instanceof Map || value instanceof Collection || value instanceof Secret);
-    try {
-      return fits ? scalar.parser().apply(value.toString()) : null;
-    } catch (IllegalArgumentException | ArithmeticException refused) {
-      return null;
-    }
+  private String withHome(String path) {
+    boolean inHome = path.equals("~") || path.startsWith("~/") || path.startsWith("~\\");
+    return inHome
+        ? environment.getOrDefault("HOME", System.getProperty("user.home")) + path.substring(1)
+        : path;
   }
 
   private @Nullable String expand(String key, String text) {
@@ -263,16 +265,16 @@ final class SectionReader {
     }
   }
 
-  private String show(Object given, Type type) {
+  private String show(Object given, SettingType type) {
     if (given instanceof String text && VARIABLE.matcher(text).matches()) {
       return text;
     }
-    if (type.getTypeName().contains(Secret.class.getName())) {
+    if (type.holdsSecrets()) {
       return Secret.MASK;
     }
     String shown =
         switch (given) {
-          case Map<?, ?> table -> "{" + showAll(table.keySet(), String.class) + "}";
+          case Map<?, ?> table -> "{" + showAll(table.keySet(), type) + "}";
           case Collection<?> items -> showAll(items, type);
           default -> given.toString();
         };
@@ -280,40 +282,7 @@ final class SectionReader {
     return secrets.redact(Secrets.USER_INFO.matcher(shown).replaceAll(Secret.MASK));
   }
 
-  private String showAll(Collection<?> items, Type type) {
+  private String showAll(Collection<?> items, SettingType type) {
     return items.stream().map(item -> show(item, type)).collect(Collectors.joining(", "));
-  }
-
-  private String nameOf(Type type) {
-    Class<?> target = raw(type);
-    if (target == List.class || target == Set.class) {
-      return "list of " + nameOf(argument(type, 0));
-    }
-    if (target == Map.class) {
-      return "table of " + nameOf(argument(type, 1));
-    }
-    return target.isRecord() ? "section" : scalar(target).name();
-  }
-
-  private Scalar scalar(Class<?> type) {
-    return Scalar.of(type, environment.getOrDefault("HOME", System.getProperty("user.home")));
-  }
-
-  private static boolean isText(Class<?> type) {
-    return type == String.class || type == Secret.class || type == URI.class || type == Path.class;
-  }
-
-  private static Class<?> raw(Type type) {
-    return switch (type) {
-      case Class<?> plain -> plain;
-      case ParameterizedType generic -> raw(generic.getRawType());
-      default -> throw new IllegalStateException("a setting cannot be of type " + type);
-    };
-  }
-
-  private static Type argument(Type type, int index) {
-    return type instanceof ParameterizedType generic
-        ? generic.getActualTypeArguments()[index]
-        : String.class;
   }
 }

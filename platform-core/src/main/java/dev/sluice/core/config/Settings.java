@@ -59,12 +59,7 @@ public final class Settings {
    * @param ignoredKeys keys of the section that someone else reads
    */
   public <T> T bind(String section, Class<T> type, String... ignoredKeys) {
-    return bind(Keys.split(section), type, ignoredKeys);
-  }
-
-  /** Like {@link #bind(String, Class, String...)}, for a section whose names may hold anything. */
-  public <T> T bind(List<String> path, Class<T> type, String... ignoredKeys) {
-    Binding<T> binding = tryBind(path, type, ignoredKeys);
+    Binding<T> binding = read(Keys.split(section), type, List.of(ignoredKeys));
     T value = binding.value();
     if (value == null) {
       throw new SettingsException(binding.problem());
@@ -72,11 +67,17 @@ public final class Settings {
     return value;
   }
 
-  /** Like {@link #bind(List, Class, String...)}, but reports what is missing without throwing. */
-  public <T> Binding<T> tryBind(List<String> path, Class<T> type, String... ignoredKeys) {
+  /**
+   * Like {@link #bind}, but by the parts of a key, and it reports what is missing without throwing.
+   */
+  public <T> Binding<T> tryBind(List<String> path, Class<T> type) {
+    return read(path, type, List.of());
+  }
+
+  private <T> Binding<T> read(List<String> path, Class<T> type, List<String> ignoredKeys) {
     Binding<T> binding =
         new SectionReader(environment, secrets)
-            .read(Keys.join(path), table(path), type, List.of(ignoredKeys));
+            .read(Keys.join(path), table(path), type, ignoredKeys);
     binding.settings().forEach(setting -> boundKeys.add(setting.key()));
     return binding;
   }

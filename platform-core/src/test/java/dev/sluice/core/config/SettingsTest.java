@@ -245,11 +245,22 @@ class SettingsTest {
 
   @Test
   void listsSectionsWithOddNames() throws IOException {
-    Settings settings = fromFile("[limits.\"a.b c\"]\nconcurrency = 2\nrate = 1\n[limits.z]");
+    Settings settings = fromFile("[limits.\"a.b c\"]\nconcurrency = 2\n[limits.z]");
 
     assertThat(settings.sectionsUnder("limits")).containsExactly("a.b c", "z");
-    assertThat(settings.bind(List.of("limits", "a.b c"), Bucket.class, "rate").concurrency())
-        .isEqualTo(2);
+    assertThat(settings.tryBind(List.of("limits", "a.b c"), Bucket.class).value())
+        .isEqualTo(new Bucket(2));
+  }
+
+  @Test
+  void readsATablesKeysAsTheirDeclaredType() throws IOException {
+    record Shop(Map<DayOfWeek, Integer> hours, Map<Integer, String> floors) {}
+
+    assertThat(fromFile("x.hours.friday = 8\nx.floors.2 = 'toys'").bind("x", Shop.class))
+        .isEqualTo(new Shop(Map.of(DayOfWeek.FRIDAY, 8), Map.of(2, "toys")));
+    assertThatThrownBy(() -> fromFile("x.hours.someday = 8").bind("x", Shop.class))
+        .isInstanceOf(SettingsException.class)
+        .hasMessageContainingAll("x.hours.someday", "one of monday, tuesday");
   }
 
   @ParameterizedTest

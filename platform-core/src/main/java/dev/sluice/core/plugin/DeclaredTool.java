@@ -2,7 +2,6 @@ package dev.sluice.core.plugin;
 
 import dev.sluice.spi.Tool;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -16,12 +15,10 @@ record DeclaredTool(
     boolean idempotent,
     @Nullable JsonNode inputSchema,
     @Nullable JsonNode outputSchema) {
-  private static final Pattern NAME = Pattern.compile("[\\w.-]{1,128}");
-
   @SuppressWarnings("unchecked") // It is only ever given input that was bound to its own type.
   static DeclaredTool of(Tool<?, ?> tool) {
     String name = tool.getName();
-    if (name == null || !NAME.matcher(name).matches()) {
+    if (!Names.isValid(name)) {
       throw new PluginFailure(
           "Its tool name \"%s\" is invalid; use 1 to 128 letters, digits, underscores, dots and hyphens."
               .formatted(name));

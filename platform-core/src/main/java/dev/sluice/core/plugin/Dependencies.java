@@ -24,7 +24,7 @@ record Dependencies(Set<String> modules, List<Version> visible, List<Version> pa
    */
   static Dependencies of(
       Archive archive,
-      HostClasses host,
+      Environment environment,
       Function<String, @Nullable Version> serving,
       Function<String, @Nullable String> absence) {
     Set<String> modules = new LinkedHashSet<>();
@@ -32,8 +32,8 @@ record Dependencies(Set<String> modules, List<Version> visible, List<Version> pa
     List<Version> passedOn = new ArrayList<>();
     for (Requires requires : archive.requires()) {
       String name = requires.name();
-      host.refuseNewerSpi(requires);
-      if (host.hasModule(name)) {
+      environment.spi().refuseNewer(requires);
+      if (environment.host().hasModule(name)) {
         continue;
       }
       Version version = serving.apply(name);

@@ -12,6 +12,7 @@ record Environment(
     HttpSettings http,
     Function<AbstractApiClient, ServiceDescription> onClientAdded,
     HostClasses host,
+    SpiVersion spi,
     PluginThreads threads) {
 
   String redact(String text) {

@@ -1,7 +1,6 @@
 package dev.sluice.core.plugin;
 
 import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -55,7 +54,7 @@ final class FolderWatcher {
     try {
       seen = Source.in(directory);
       unreadable = false;
-    } catch (IOException | DirectoryIteratorException e) {
+    } catch (IOException e) {
       if (!unreadable) {
         LOG.warn("The plugins folder cannot be read ({}); its plugins serve on.", e.toString());
       }

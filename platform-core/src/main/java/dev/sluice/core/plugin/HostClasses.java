@@ -1,18 +1,10 @@
 package dev.sluice.core.plugin;
 
 import dev.sluice.spi.Plugin;
-import java.lang.module.FindException;
-import java.lang.module.ModuleDescriptor;
-import java.lang.module.ModuleFinder;
-import java.lang.module.ModuleReference;
-import java.net.URISyntaxException;
-import java.nio.file.Path;
-import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +38,6 @@ final class HostClasses {
   // The platform class loader is no shortcut to these: it also finds all of the module path.
   private final Map<String, Module> jdkPackages = new HashMap<>();
   private final List<Module> jdkModules = new ArrayList<>();
-  private @Nullable String spiVersion;
 
   HostClasses() {
     for (Module module : ModuleLayer.boot().modules()) {
@@ -96,17 +87,6 @@ final class HostClasses {
     return null;
   }
 
-  /** Refuses a module that was compiled against a later major or minor version of the SPI. */
-  void refuseNewerSpi(ModuleDescriptor.Requires requires) {
-    if (requires.name().equals(SPI) && requires.compiledVersion().isPresent()) {
-      String wanted = requires.compiledVersion().get().toString();
-      String own = spiVersion();
-      if (!own.isEmpty() && feature(wanted).compareTo(feature(own)) > 0) {
-        throw PluginFailure.builtForNewerSpi(wanted + ", not " + own);
-      }
-    }
-  }
-
   private static @Nullable Class<?> findShared(String name) throws ClassNotFoundException {
     try {
       return Class.forName(name, false, Plugin.class.getClassLoader());
@@ -116,35 +96,6 @@ final class HostClasses {
         throw e;
       }
       return null;
-    }
-  }
-
-  private static ModuleDescriptor.Version feature(String version) {
-    return ModuleDescriptor.Version.parse(version.replaceFirst("^(\\d+\\.\\d+).*", "$1"));
-  }
-
-  private String spiVersion() {
-    if (spiVersion == null) {
-      spiVersion =
-          Optional.ofNullable(Plugin.class.getModule().getDescriptor())
-              .or(HostClasses::spiOnTheClassPath)
-              .flatMap(ModuleDescriptor::rawVersion)
-              .orElse("");
-    }
-    return spiVersion;
-  }
-
-  private static Optional<ModuleDescriptor> spiOnTheClassPath() {
-    CodeSource code = Plugin.class.getProtectionDomain().getCodeSource();
-    if (code == null || !code.getLocation().getProtocol().equals("file")) {
-      return Optional.empty();
-    }
-    try {
-      return ModuleFinder.of(Path.of(code.getLocation().toURI()))
-          .find(SPI)
-          .map(ModuleReference::descriptor);
-    } catch (URISyntaxException | FindException repackaged) {
-      return Optional.empty();
     }
   }
 }

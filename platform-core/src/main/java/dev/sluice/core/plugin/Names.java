@@ -6,10 +6,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The plugin ids, tool names and store types that are taken. Whoever has one first keeps it. */
 final class Names {
+  private static final Pattern VALID = Pattern.compile("[\\w.-]{1,128}");
+
   private final Map<String, Version> owners = new HashMap<>();
 
   /** Checks the names of a version that is loading. Its predecessor's names are free to it. */
@@ -43,6 +46,11 @@ final class Names {
             "It has the duplicate " + name + " within its own jar; rename one of the two.");
       }
     }
+  }
+
+  /** Returns whether a text can be a plugin's id or a tool's name. */
+  static boolean isValid(@Nullable String name) {
+    return name != null && VALID.matcher(name).matches();
   }
 
   Claimant claimant(@Nullable Version predecessor) {

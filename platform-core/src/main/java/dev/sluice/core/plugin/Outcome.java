@@ -25,9 +25,13 @@ record Outcome(
   }
 
   static Outcome failed(
-      String id, String source, PluginFailure failure, List<SettingInfo> settings, Environment in) {
+      String id,
+      String source,
+      PluginFailure failure,
+      List<SettingInfo> settings,
+      Environment environment) {
     Blame blame = failure.isCausedByOthers() ? Blame.OTHER_PLUGINS : Blame.PLUGIN;
-    return inactive(id, source, in.redact(failure.problem()), List.of(), settings, blame);
+    return inactive(id, source, environment.redact(failure.problem()), List.of(), settings, blame);
   }
 
   /** Returns a plugin that needs setup if any settings are missing, and otherwise a failed one. */

@@ -55,15 +55,14 @@ final class PluginClassLoader extends SecureClassLoader {
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
     Class<?> found = host.find(name);
-    String packageName = HostClasses.packageOf(name);
-    for (PluginClassLoader other : required) {
-      if (found == null && other.exported.contains(packageName)) {
-        found = other.findOwn(name);
-      }
+    if (found == null) {
+      found = findRequired(name, /* exportedOnly= */ true);
     }
-    found = found == null ? findOwn(name) : found;
-    for (PluginClassLoader other : required) {
-      found = found == null ? other.findOwn(name) : found;
+    if (found == null) {
+      found = findOwn(name);
+    }
+    if (found == null) {
+      found = findRequired(name, /* exportedOnly= */ false);
     }
     if (found == null) {
       throw new ClassNotFoundException(name);
@@ -91,6 +90,18 @@ final class PluginClassLoader extends SecureClassLoader {
   protected Enumeration<URL> findResources(String name) {
     return Collections.enumeration(
         archive.jars().stream().map(jar -> jar.find(name)).filter(Objects::nonNull).toList());
+  }
+
+  private @Nullable Class<?> findRequired(String name, boolean exportedOnly) {
+    for (PluginClassLoader other : required) {
+      if (!exportedOnly || other.exported.contains(HostClasses.packageOf(name))) {
+        Class<?> found = other.findOwn(name);
+        if (found != null) {
+          return found;
+        }
+      }
+    }
+    return null;
   }
 
   private @Nullable Class<?> findOwn(String name) {

@@ -62,28 +62,41 @@ final class PluginLayer {
   private ModuleDescriptor amend(List<Module> read) {
     ModuleDescriptor.Builder module = ModuleDescriptor.newOpenModule(declared.name());
     declared.version().ifPresent(module::version);
-    Set<String> imported = new HashSet<>();
+    read.forEach(other -> module.requires(other.getName()));
+    Set<String> imported = packagesFrom(read);
+    Set<String> own = ownPackages(imported);
+    module.packages(own);
+    declared.exports().stream()
+        .filter(each -> own.contains(each.source()))
+        .forEach(module::exports);
+    addServices(module, own, imported);
+    return module.build();
+  }
+
+  private static Set<String> packagesFrom(List<Module> read) {
+    Set<String> packages = new HashSet<>();
     for (Module other : read) {
-      module.requires(other.getName());
       other.getDescriptor().exports().stream()
           .filter(export -> !export.isQualified())
-          .forEach(export -> imported.add(export.source()));
+          .forEach(export -> packages.add(export.source()));
       if (other.getDescriptor().isAutomatic()) {
-        imported.addAll(other.getPackages());
+        packages.addAll(other.getPackages());
       }
     }
+    return packages;
+  }
 
+  private Set<String> ownPackages(Set<String> imported) {
     Set<String> own = new HashSet<>(jar.packages());
     own.removeIf(name -> imported.contains(name) || !isLegalName(name));
     // Reading HttpClient, an automatic module, means reading every other automatic module too.
     hostLayer.modules().stream()
         .filter(other -> other.getDescriptor().isAutomatic())
         .forEach(other -> own.removeAll(other.getPackages()));
-    module.packages(own);
-    declared.exports().stream()
-        .filter(each -> own.contains(each.source()))
-        .forEach(module::exports);
+    return own;
+  }
 
+  private void addServices(ModuleDescriptor.Builder module, Set<String> own, Set<String> imported) {
     Set<String> services = new LinkedHashSet<>(declared.uses());
     services.addAll(jar.providers().keySet());
     for (String service : services) {
@@ -99,7 +112,6 @@ final class PluginLayer {
         }
       }
     }
-    return module.build();
   }
 
   /** A library's package may have a name, such as {@code lang.enum}, that no module can hold. */

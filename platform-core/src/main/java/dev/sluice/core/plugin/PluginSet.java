@@ -3,6 +3,7 @@ package dev.sluice.core.plugin;
 import dev.sluice.core.PluginInfo;
 import dev.sluice.core.SettingsException;
 import dev.sluice.core.ToolInfo;
+import dev.sluice.core.config.Keys;
 import dev.sluice.core.config.Settings;
 import dev.sluice.core.config.Spelling;
 import dev.sluice.spi.Plugin;
@@ -67,7 +68,12 @@ public final class PluginSet implements AutoCloseable {
     this.onChange = onChange;
     environment =
         new Environment(
-            settings, http, onClientAdded, new HostClasses(), new PluginThreads(PATIENCE));
+            settings,
+            http,
+            onClientAdded,
+            new HostClasses(),
+            new SpiVersion(),
+            new PluginThreads(PATIENCE));
     slots = new Slots(environment);
   }
 
@@ -135,7 +141,7 @@ public final class PluginSet implements AutoCloseable {
   @Override
   public void close() {
     Thread watching = watcher;
-    boolean stopsWatcher = watching != null && !watching.equals(Thread.currentThread());
+
     if (watching != null) {
       watching.interrupt();
     }
@@ -145,7 +151,8 @@ public final class PluginSet implements AutoCloseable {
       slots.releaseAll();
     }
     try {
-      if (watching != null && stopsWatcher) {
+      // A listener may close the platform from the watcher's own thread.
+      if (watching != null && !watching.equals(Thread.currentThread())) {
         watching.join(PATIENCE);
       }
       environment.threads().awaitClosing();
@@ -235,10 +242,10 @@ public final class PluginSet implements AutoCloseable {
     for (String section : sections) {
       if (!ids.contains(section)) {
         LOG.warn(
-            "The settings under plugins.{} are unused, as there is no such plugin; {}",
-            section,
+            "The settings under {} are unused, as there is no such plugin; {}",
+            Keys.child("plugins", section),
             Spelling.nearest(section, ids)
-                .map(id -> "did you mean plugins." + id + "?")
+                .map(id -> "did you mean " + Keys.child("plugins", id) + "?")
                 .orElse("add its jar, or remove them."));
       }
     }

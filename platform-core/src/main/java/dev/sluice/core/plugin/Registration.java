@@ -34,13 +34,15 @@ final class Registration implements PluginContext {
   private final Version version;
   private final Environment environment;
   private final List<RegisteredClient> clients = new CopyOnWriteArrayList<>();
-  private final List<ClientInfo> services = new CopyOnWriteArrayList<>();
   private final List<DeclaredTool> tools = new CopyOnWriteArrayList<>();
   private final Map<String, LimitStore.Factory> limitStores = new ConcurrentHashMap<>();
   private volatile @Nullable List<SettingInfo> settings;
   private volatile @Nullable ChatModel chatModel;
   private volatile @Nullable EmbeddingModel embeddingModel;
+
+  /** Remembered, so that a plugin which catches everything cannot hide the operator's mistake. */
   private volatile @Nullable Stop stop;
+
   private volatile boolean ended;
 
   /** Ends {@code register} over the settings: some are missing or, if none is named, wrong. */
@@ -77,14 +79,15 @@ final class Registration implements PluginContext {
     } catch (RuntimeException | Error thrown) {
       Stop stopped = stopAmongCauses(thrown);
       if (stopped == null) {
-        return Outcome.failed(id, version.source(), PluginFailure.of(thrown), read(), environment);
+        return Outcome.failed(
+            id, version.source(), PluginFailure.of(thrown), settingsRead(), environment);
       }
       return Outcome.inactive(
           id,
           version.source(),
           environment.redact(stopped.problem),
           stopped.missing,
-          read(),
+          settingsRead(),
           stopped.missing.isEmpty() ? Blame.SETTINGS : Blame.PLUGIN);
     } finally {
       ended = true;
@@ -125,9 +128,14 @@ final class Registration implements PluginContext {
             null,
             List.of(),
             tools.stream().map(DeclaredTool::name).toList(),
-            read(),
-            List.copyOf(services));
+            settingsRead(),
+            clients.stream().map(this::describe).toList());
     return new Outcome(info, plugin, loaded, Blame.NOBODY);
+  }
+
+  private ClientInfo describe(RegisteredClient client) {
+    ServiceDescription service = client.description();
+    return new ClientInfo(service.name(), environment.redact(service.baseUrl()), client.limits());
   }
 
   @Override
@@ -136,10 +144,7 @@ final class Registration implements PluginContext {
     try {
       binding = environment.settings().tryBind(List.of("plugins", id), type);
     } catch (SettingsException e) {
-      // Remembered, so that a plugin which catches everything cannot hide the operator's mistake.
-      Stop wrong = new Stop(String.valueOf(e.getMessage()), List.of());
-      stop = wrong;
-      throw wrong;
+      throw remember(new Stop(String.valueOf(e.getMessage()), List.of()));
     }
     settings = binding.settings();
     T value = binding.value();
@@ -165,12 +170,10 @@ final class Registration implements PluginContext {
   @Override
   public void addClient(AbstractApiClient client, Limit... limits) {
     refuseIfEnded();
-    List<Limit> declared = List.of(limits);
     ServiceDescription service = attach(client);
     refuseIncompleteLimits(service.name());
     environment.settings().secrets().addPasswordsIn(service.baseUrl());
-    clients.add(new RegisteredClient(client, service, declared));
-    services.add(new ClientInfo(service.name(), environment.redact(service.baseUrl()), declared));
+    clients.add(new RegisteredClient(client, service, List.of(limits)));
   }
 
   @Override
@@ -216,7 +219,7 @@ final class Registration implements PluginContext {
     return new LoadedPlugin(id, version, clients, limitStores, chatModel, embeddingModel);
   }
 
-  private List<SettingInfo> read() {
+  private List<SettingInfo> settingsRead() {
     return Objects.requireNonNullElse(settings, List.of());
   }
 
@@ -233,10 +236,13 @@ final class Registration implements PluginContext {
     Binding<LimitSettings> limits =
         environment.settings().tryBind(List.of("limits", service), LimitSettings.class);
     if (limits.value() == null) {
-      Stop incomplete = new Stop(limits);
-      stop = incomplete;
-      throw incomplete;
+      throw remember(new Stop(limits));
     }
+  }
+
+  private Stop remember(Stop mistake) {
+    stop = mistake;
+    return mistake;
   }
 
   /** Calls the platform under its own context class loader, in case it starts a thread. */

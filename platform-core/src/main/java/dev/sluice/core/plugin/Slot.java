@@ -11,8 +11,13 @@ import org.jspecify.annotations.Nullable;
 /** One name in the plugins folder: the version that serves for it, and its latest load. */
 final class Slot {
   private Source source;
+
+  /** Whether the source was opened, and that copy has not been handed over to load. */
   private boolean changed;
+
+  /** Whether no load has ended since the source last changed. */
   private boolean untried = true;
+
   private @Nullable Loading loading;
   private @Nullable Archive opened;
   private @Nullable PluginFailure unreadable;

@@ -49,9 +49,9 @@ final class Slots {
       byName.computeIfAbsent(source.name(), name -> new Slot(source)).see(source);
     }
     List<Slot> removed = gone.stream().map(byName::remove).toList();
-    // Its successor may have come under another file name, and must take over without a gap.
-    Pass pass =
-        new Pass(patient || removed.stream().anyMatch(slot -> slot.serving() != null), true);
+    // A removed jar's successor may have come under another name, and must leave no gap.
+    boolean losesAPlugin = removed.stream().anyMatch(slot -> slot.serving() != null);
+    Pass pass = new Pass(patient || losesAPlugin, /* retries= */ true);
     for (Slot slot : removed) {
       slot.abandon();
       pass.retire(slot);
@@ -65,7 +65,7 @@ final class Slots {
 
   /** Takes up the slow loads that have ended. */
   void resume() {
-    new Pass(false, false).run();
+    new Pass(/* patient= */ false, /* retries= */ false).run();
   }
 
   /** Returns how every plugin stands: the built-in ones, and then the folder's by file name. */
@@ -103,7 +103,10 @@ final class Slots {
     private final boolean patient;
     private final boolean retries;
     private final Set<Slot> visited = new HashSet<>();
+
+    /** The slots whose requirements are being visited. One that is met again closes a cycle. */
     private final Set<Slot> waiting = new HashSet<>();
+
     private final Set<Slot> begun = new HashSet<>();
     private final Set<String> changedModules = new HashSet<>();
     private boolean sawReplacement;
@@ -128,7 +131,7 @@ final class Slots {
       byName.values().forEach(this::visit);
       // A replacement may give up a name that a slot earlier in the order is waiting for.
       if (sawReplacement && byName.values().stream().anyMatch(Slot::waitsForOthers)) {
-        new Pass(patient, true).run();
+        new Pass(patient, /* retries= */ true).run();
       }
     }
 
@@ -189,7 +192,7 @@ final class Slots {
       Archive archive = slot.takeArchive();
       try {
         Dependencies dependencies =
-            Dependencies.of(archive, environment.host(), Slots.this::serving, this::whyNotServed);
+            Dependencies.of(archive, environment, Slots.this::serving, this::whyNotServed);
         return Version.of(slot.source(), archive, dependencies, environment);
       } catch (RuntimeException e) {
         archive.close();

@@ -1,6 +1,7 @@
 package dev.sluice.core.plugin;
 
 import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,6 +71,8 @@ record Source(String name, List<Jar> jars) {
     try (DirectoryStream<Path> visible =
         Files.newDirectoryStream(folder, entry -> !nameOf(entry).startsWith("."))) {
       visible.forEach(entries::add);
+    } catch (DirectoryIteratorException e) {
+      throw e.getCause();
     }
     Collections.sort(entries);
     return entries;

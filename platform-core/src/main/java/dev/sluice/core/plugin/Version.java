@@ -11,14 +11,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One load of one source: its code, and how each plugin in it fared. Most sources hold one. */
 final class Version {
-  private static final Pattern ID = Pattern.compile("[\\w.-]{1,128}");
-
   private final String source;
   private final ClassLoader loader;
   private final Dependencies dependencies;
@@ -87,6 +84,7 @@ final class Version {
     for (String name : plugins) {
       version.candidates.add(
           new Candidate(source.stem(), () -> Providers.create(Plugin.class, name, loader), direct));
+      // What the jar provides directly joins its first plugin alone.
       direct = Providers.none(loader);
     }
     return version;
@@ -127,7 +125,7 @@ final class Version {
 
   private static Map.Entry<String, Plugin> withId(Plugin plugin) {
     String id = plugin.getId();
-    if (id == null || !(plugin instanceof Implied || ID.matcher(id).matches())) {
+    if (!(plugin instanceof Implied) && !Names.isValid(id)) {
       throw new PluginFailure(
           "Its id \"%s\" is invalid; use letters, digits, underscores, dots and hyphens."
               .formatted(id));

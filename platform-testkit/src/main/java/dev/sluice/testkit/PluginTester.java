@@ -64,7 +64,8 @@ public final class PluginTester implements AfterEachCallback {
   /** Points one of the plugin's own settings at a path of the mock service, such as {@code /v1}. */
   public PluginTester withServiceAt(String setting, String path) {
     requireNotStarted();
-    servicePaths.put("plugins." + plugin.getId() + "." + setting, path);
+    // The id is quoted, since it may hold dots.
+    servicePaths.put("plugins.\"%s\".%s".formatted(plugin.getId(), setting), path);
     return this;
   }
 

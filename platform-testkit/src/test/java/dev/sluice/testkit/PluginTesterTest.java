@@ -21,7 +21,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class PluginTesterTest {
   @RegisterExtension
-  final PluginTester tester = new PluginTester(new PagePlugin()).withServiceAt("url", "/page");
+  final PluginTester tester =
+      new PluginTester(new PagePlugin("org.example.pages")).withServiceAt("url", "/page");
 
   @BeforeEach
   void serveAPage() {
@@ -77,12 +78,7 @@ class PluginTesterTest {
 
   record Settings(URI url) {}
 
-  static final class PagePlugin implements Plugin {
-    @Override
-    public String getId() {
-      return "pages";
-    }
-
+  record PagePlugin(String getId) implements Plugin {
     @Override
     public void register(PluginContext context) {
       context.addTool(new Page(context.getSettings(Settings.class).url()));

@@ -85,7 +85,7 @@ public class LLMReadableCheckedException extends Exception {
   }
 
   /** Returns the advice to wait, in whole seconds that are never too few. */
-  static String retryIn(@Nullable Duration wait) {
+  protected static String retryIn(@Nullable Duration wait) {
     return wait == null
         ? "wait a little and retry"
         : "retry in " + Math.ceilDiv(millis(wait), 1000) + " s";

@@ -47,8 +47,8 @@ final class Refusal extends LLMReadableCheckedException {
         throttled ? ErrorCode.THROTTLED : ErrorCode.UPSTREAM,
         source,
         (throttled ? "it is limiting the rate of calls" : "it is overloaded")
-            + wait.map(time -> "; retry in " + Math.ceilDiv(time.toMillis(), 1000) + " s")
-                .orElse("; wait a little and retry"),
+            + "; "
+            + retryIn(wait.orElse(null)),
         true,
         wait);
   }

@@ -34,7 +34,6 @@ final class WikiClient extends AbstractApiClient {
   private static final Duration SLOW_REPLY = Duration.ofSeconds(1);
   private static final Duration PAUSE = Duration.ofSeconds(5);
 
-  private final JsonMapper json = new JsonMapper();
   private final String apiUrl;
   private final int width;
 
@@ -95,16 +94,7 @@ final class WikiClient extends AbstractApiClient {
 
   /** The API reports its errors with status 200. */
   private JsonNode withoutError(HttpReply head, byte[] body) throws LLMReadableCheckedException {
-    JsonNode reply;
-    try {
-      reply = json.readValue(body, ObjectNode.class);
-    } catch (JacksonException e) {
-      reply = null;
-    }
-    if (reply == null) {
-      throw new ExternalServiceException(
-          SERVICE, API, "its reply is not the JSON that was expected");
-    }
+    JsonNode reply = parse(body);
     if (!reply.has("error")) {
       return reply;
     }
@@ -115,6 +105,18 @@ final class WikiClient extends AbstractApiClient {
     throw new ExternalServiceException(SERVICE, API, "it reported the error %.60s".formatted(code));
   }
 
+  private static JsonNode parse(byte[] body) throws ExternalServiceException {
+    try {
+      if (JsonMapper.shared().readTree(body) instanceof ObjectNode reply) {
+        return reply;
+      }
+    } catch (JacksonException e) {
+      // Not passed on as the cause, because it quotes the reply.
+    }
+    throw new ExternalServiceException(SERVICE, API, "its reply is not the JSON that was expected");
+  }
+
+  /** A request that knows when its turn came, so that the wait is not taken for a slow reply. */
   private static final class Lookup extends HttpGet {
     private long sentAt;
 

@@ -5,8 +5,8 @@ import dev.sluice.spi.error.LLMReadableCheckedException;
 import dev.sluice.spi.error.NotFoundException;
 import dev.sluice.spi.error.RateLimitedException;
 import dev.sluice.spi.http.AbstractApiClient;
+import dev.sluice.spi.http.Query;
 import dev.sluice.spi.http.RetryAfter;
-import java.math.BigDecimal;
 import java.net.URI;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpStatus;
@@ -38,7 +38,7 @@ public final class GeocoderClient extends AbstractApiClient {
    * @throws NotFoundException if nothing matches
    */
   public Place search(String address) throws LLMReadableCheckedException {
-    JsonNode matches = get(SEARCH + "?format=jsonv2&limit=1&q=" + encode(address));
+    JsonNode matches = get(SEARCH + asJson().with("limit", 1).with("q", address));
     if (!matches.isArray()) {
       throw new ExternalServiceException(SERVICE, SEARCH, "its reply is not a list of places");
     }
@@ -55,8 +55,7 @@ public final class GeocoderClient extends AbstractApiClient {
    * @throws NotFoundException if there is none, as on the open sea
    */
   public Place reverse(double latitude, double longitude) throws LLMReadableCheckedException {
-    JsonNode match =
-        get(REVERSE + "?format=jsonv2&lat=" + plain(latitude) + "&lon=" + plain(longitude));
+    JsonNode match = get(REVERSE + asJson().with("lat", latitude).with("lon", longitude));
     if (match.path("error").asString("").equals(NOTHING_THERE)) {
       throw new NotFoundException(
           "No address is near that point; check that latitude and longitude are not swapped.");
@@ -105,8 +104,7 @@ public final class GeocoderClient extends AbstractApiClient {
     return value.isNull() ? Double.NaN : value.asDouble(Double.NaN);
   }
 
-  /** Writes 0.0001 in full, where a double would print as 1.0E-4. */
-  private static String plain(double degrees) {
-    return BigDecimal.valueOf(degrees).stripTrailingZeros().toPlainString();
+  private static Query asJson() {
+    return new Query().with("format", "jsonv2");
   }
 }

@@ -31,8 +31,6 @@ abstract class PlaceLookup<I> implements Tool<I, Place> {
 
   @Override
   public JobRequirements getRequirements() {
-    JobRequirements requirements = new JobRequirements();
-    requirements.addService(GeocoderClient.SERVICE);
-    return requirements;
+    return client.newRequirements();
   }
 }

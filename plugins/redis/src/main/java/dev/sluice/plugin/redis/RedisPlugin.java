@@ -10,7 +10,7 @@ import java.util.function.Function;
 /** Offers {@code store.type = "redis"}. Nothing of Jedis is loaded until that is chosen. */
 public final class RedisPlugin implements Plugin {
   /** The {@code [store]} section. */
-  public record Settings(Secret url) {}
+  record Settings(Secret url) {}
 
   @Override
   public String getId() {

@@ -1,6 +1,7 @@
 package dev.sluice.plugin.weather;
 
 import dev.sluice.spi.Charge;
+import dev.sluice.spi.Secret;
 import dev.sluice.spi.error.ErrorCode;
 import dev.sluice.spi.error.ExternalServiceException;
 import dev.sluice.spi.error.LLMReadableCheckedException;
@@ -15,6 +16,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpRequest;
@@ -28,10 +30,12 @@ final class WeatherClient extends AbstractApiClient {
   private static final Map<String, ChronoUnit> WINDOWS =
       Map.of("Minutely", ChronoUnit.MINUTES, "Hourly", ChronoUnit.HOURS, "Daily", ChronoUnit.DAYS);
 
-  private final WeatherPlugin.Settings settings;
+  private final String baseUrl;
+  private final Optional<Secret> key;
 
-  WeatherClient(WeatherPlugin.Settings settings) {
-    this.settings = settings;
+  WeatherClient(String baseUrl, Optional<Secret> key) {
+    this.baseUrl = baseUrl;
+    this.key = key;
   }
 
   ObjectNode forecast(Query query) throws LLMReadableCheckedException {
@@ -48,17 +52,12 @@ final class WeatherClient extends AbstractApiClient {
 
   @Override
   protected String getBaseUrl() {
-    String host =
-        settings.apiKey().isPresent() ? "customer-api.open-meteo.com" : "api.open-meteo.com";
-    return settings
-        .baseUrl()
-        .map(url -> url.toString().replaceFirst("/v1(/forecast)?/?$", ""))
-        .orElse("https://" + host);
+    return baseUrl;
   }
 
   @Override
   protected void decorateRequest(HttpUriRequestBase request) {
-    settings.apiKey().ifPresent(key -> request.setHeader("X-Api-Key", key.reveal()));
+    key.ifPresent(secret -> request.setHeader("X-Api-Key", secret.reveal()));
   }
 
   @Override
@@ -77,9 +76,7 @@ final class WeatherClient extends AbstractApiClient {
   @Override
   protected @Nullable LLMReadableCheckedException classify(
       String endpoint, int status, Header[] headers, String body) {
-    if (status == HttpStatus.SC_BAD_REQUEST
-        && settings.apiKey().isPresent()
-        && body.contains("API key")) {
+    if (status == HttpStatus.SC_BAD_REQUEST && key.isPresent() && body.contains("API key")) {
       return new LLMReadableCheckedException(
           ErrorCode.UNAUTHORIZED,
           "weather refused the key; the operator must check plugins.weather.api-key.");

@@ -18,6 +18,14 @@ public final class WeatherPlugin implements Plugin {
     Settings {
       baseUrl.ifPresent(url -> Query.requireNoneIn(url, "plugins.weather.base-url"));
     }
+
+    /** People copy the address with the endpoint, or a part of it, at its end. */
+    String server() {
+      String host = apiKey.isPresent() ? "customer-api.open-meteo.com" : "api.open-meteo.com";
+      return baseUrl
+          .map(url -> url.toString().replaceFirst("/v1(/forecast)?/?$", ""))
+          .orElse("https://" + host);
+    }
   }
 
   public WeatherPlugin() {}
@@ -30,7 +38,7 @@ public final class WeatherPlugin implements Plugin {
   @Override
   public void register(PluginContext context) {
     Settings settings = context.getSettings(Settings.class);
-    WeatherClient client = new WeatherClient(settings);
+    WeatherClient client = new WeatherClient(settings.server(), settings.apiKey());
     if (settings.apiKey().isPresent()) {
       context.addClient(client);
     } else {

@@ -84,8 +84,7 @@ class WeatherTest {
 
   @Test
   void spentDayPausesUntilMidnight() {
-    WeatherClient client =
-        new WeatherClient(new WeatherPlugin.Settings(Optional.empty(), Optional.empty()));
+    WeatherClient client = new WeatherClient("http://127.0.0.1", Optional.empty());
 
     var failure =
         client.classify(

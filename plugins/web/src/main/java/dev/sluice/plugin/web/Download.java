@@ -17,8 +17,7 @@ record Download(WebClient client) implements Tool<Download.Input, SavedFile> {
               "The file's name, without a folder; by default the last part of the URL's path")
           Optional<String> name) {
     Input {
-      URI address = WebAddress.parse(url);
-      DownloadFolder.checkName(name.orElseGet(() -> WebAddress.fileName(address)));
+      DownloadFolder.checkName(fileName(name, WebAddress.parse(url)));
     }
   }
 
@@ -50,6 +49,10 @@ record Download(WebClient client) implements Tool<Download.Input, SavedFile> {
   @Override
   public SavedFile execute(Input input, JobResources resources) throws LLMReadableCheckedException {
     URI url = WebAddress.parse(input.url());
-    return client.download(url, input.name().orElseGet(() -> WebAddress.fileName(url)));
+    return client.download(url, fileName(input.name(), url));
+  }
+
+  private static String fileName(Optional<String> given, URI url) {
+    return given.orElseGet(() -> WebAddress.fileName(url));
   }
 }

@@ -70,19 +70,21 @@ public final class DownloadFolder {
   }
 
   private void prepare() throws LLMReadableCheckedException {
-    String problem = "it is not writable";
     try {
       Files.createDirectories(folder);
-      if (Files.isWritable(folder)) {
-        if (!swept.getAndSet(true)) {
-          PartialFile.deleteAbandoned(folder);
-        }
-        return;
+      if (!Files.isWritable(folder)) {
+        throw unusable("it is not writable");
+      }
+      if (!swept.getAndSet(true)) {
+        PartialFile.deleteAbandoned(folder);
       }
     } catch (IOException e) {
-      problem = e.toString();
+      throw unusable(e.toString());
     }
-    throw new LLMReadableCheckedException(
+  }
+
+  private LLMReadableCheckedException unusable(String problem) {
+    return new LLMReadableCheckedException(
         "Nothing can be saved in %s (%s); the operator must mend it, or set another download-dir."
             .formatted(folder, problem));
   }

@@ -20,9 +20,6 @@ public final class WebAddress {
   private static final Pattern HOST = Pattern.compile("\\[.*]|[\\w.-]+");
   private static final Pattern TO_ENCODE =
       Pattern.compile("[^!-~]+|[\"<>\\[\\\\\\]^`{|}]|%(?!\\p{XDigit}{2})");
-  private static final String REFUSAL =
-      "url must be a whole http or https URL of up to %s characters, like https://example.org/page"
-          .formatted(LONGEST);
 
   private WebAddress() {}
 
@@ -33,26 +30,26 @@ public final class WebAddress {
    */
   public static URI parse(String text) {
     Matcher parts = PARTS.matcher(text.strip());
-    if (text.length() > LONGEST || !parts.matches()) {
-      throw new IllegalArgumentException(REFUSAL);
-    }
     try {
-      String host = IDN.toASCII(parts.group("host"), IDN.ALLOW_UNASSIGNED);
-      String port = parts.group("port");
-      if (HOST.matcher(host).matches()
-          && (port == null || Integer.parseInt(port) <= HIGHEST_PORT)) {
-        return URI.create(
-            parts.group("scheme")
-                + encoded(parts.group("user"))
-                + host
-                + (port == null ? "" : ":" + port)
-                + encoded(parts.group("rest")));
+      if (text.length() <= LONGEST && parts.matches()) {
+        String host = IDN.toASCII(parts.group("host"), IDN.ALLOW_UNASSIGNED);
+        String port = parts.group("port");
+        if (HOST.matcher(host).matches()
+            && (port == null || Integer.parseInt(port) <= HIGHEST_PORT)) {
+          return URI.create(
+              parts.group("scheme")
+                  + encoded(parts.group("user"))
+                  + host
+                  + (port == null ? "" : ":" + port)
+                  + encoded(parts.group("rest")));
+        }
       }
     } catch (IllegalArgumentException e) {
       // Not passed on as the cause, because it quotes the query.
-      throw new IllegalArgumentException(REFUSAL);
     }
-    throw new IllegalArgumentException(REFUSAL);
+    throw new IllegalArgumentException(
+        "url must be a whole http or https URL of up to %s characters, like https://example.org/page"
+            .formatted(LONGEST));
   }
 
   /** Returns the decoded last segment of the path, which is empty for a folder. */

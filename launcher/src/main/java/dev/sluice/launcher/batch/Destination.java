@@ -22,9 +22,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
  */
 record Destination(Progress progress, Sink sink, boolean complete) implements Closeable {
   static Destination pipe(OutputStream stream) throws IOException {
-    Progress progress = Progress.temporary();
-    progress.begin(JsonNodeFactory.instance.objectNode());
-    return new Destination(progress, new Sink.Pipe(stream), false);
+    return new Destination(Progress.temporary(), new Sink.Pipe(stream), false);
   }
 
   /**

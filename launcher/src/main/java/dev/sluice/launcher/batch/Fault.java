@@ -49,13 +49,15 @@ enum Fault {
     return failure.getCode() == ErrorCode.INVALID_INPUT || failure.getCode() == ErrorCode.NOT_FOUND;
   }
 
-  /** Returns whether the request was turned away or never left, and so changed nothing. */
-  static boolean hadNoEffect(LLMReadableCheckedException failure) {
-    return failure.getCode() == ErrorCode.UNAUTHORIZED || isUnpaid(failure) || neverLeft(failure);
-  }
-
-  static boolean neverLeft(LLMReadableCheckedException failure) {
-    return failure instanceof LimitStoreException || isUnreachable(failure);
+  /**
+   * Returns whether a call that failed like this changed nothing: no request left, or its only one
+   * was turned away.
+   */
+  static boolean hadNoEffect(LLMReadableCheckedException failure, int requestsSent) {
+    if (failure.getCode() == ErrorCode.UNAUTHORIZED || isUnpaid(failure)) {
+      return requestsSent <= 1;
+    }
+    return requestsSent == 0 && (failure instanceof LimitStoreException || isUnreachable(failure));
   }
 
   /** A 400 or 429 is {@code upstream} only where a client has read it as a spent quota. */

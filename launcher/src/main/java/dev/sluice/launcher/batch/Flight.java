@@ -1,5 +1,6 @@
 package dev.sluice.launcher.batch;
 
+import tools.jackson.databind.node.NullNode;
 import dev.sluice.core.Call;
 import dev.sluice.core.CallOptions;
 import dev.sluice.core.Wait;
@@ -36,6 +37,7 @@ final class Flight {
   private boolean over;
   private long endedAt;
   private @Nullable LLMReadableCheckedException failure;
+  private int resultBytes;
   private boolean recorded;
   private @Nullable IOException recordingFailure;
 
@@ -48,16 +50,22 @@ final class Flight {
 
   /** Submits the row. The listener is called once, on any thread, unless the call is given up. */
   void submit(CallOptions options, Consumer<Flight> landed) {
-    call =
+    Call submitted =
         batch
             .platform()
             .submit(batch.tool().name(), task.input(), options.withOnStart(this::start));
-    call.whenComplete(
-        (result, thrown) -> {
-          if (end(result, thrown)) {
-            landed.accept(this);
-          }
-        });
+    call = submitted;
+    submitted
+        .handle((result, thrown) -> end(result, thrown, submitted.requestsSent()))
+        .thenAccept(
+            wanted -> {
+              // A call that has waited is in the old generation. Even as garbage, it would keep its
+              // result alive through each young collection; so would a stage that passed it on.
+              submitted.obtrudeValue(NullNode.getInstance());
+              if (wanted) {
+                landed.accept(this);
+              }
+            });
   }
 
   /** Gives the call up if it has never started, and returns whether it did. */
@@ -91,10 +99,9 @@ final class Flight {
             || (failure.getCode() == ErrorCode.INVALID_INPUT && failure.getService() != null));
   }
 
-  /** Returns whether the way that it ended accounts for a request. */
-  synchronized boolean reachedService() {
-    return started
-        && (failure == null || (failure.getService() != null && !Fault.neverLeft(failure)));
+  /** Returns the size of its result as JSON, or zero if it has none. */
+  synchronized int resultBytes() {
+    return resultBytes;
   }
 
   /** Returns when its last attempt began, by {@link System#nanoTime}. */
@@ -117,18 +124,6 @@ final class Flight {
     if (failure != null && !recorded) {
       progress.end(task.number(), Outcome.failure(task.row().value(), failure));
       recorded = true;
-    }
-  }
-
-  /** Closes a recorded start that has no outcome: takes it back, or else records the failure. */
-  synchronized void settle(boolean hadNoEffect) throws IOException {
-    if (!started || recorded) {
-      return;
-    }
-    if (hadNoEffect) {
-      progress.unsent(task.number());
-    } else {
-      recordFailure();
     }
   }
 
@@ -158,7 +153,8 @@ final class Flight {
     startedAt = System.nanoTime();
   }
 
-  private synchronized boolean end(@Nullable JsonNode result, @Nullable Throwable thrown) {
+  private synchronized boolean end(
+      @Nullable JsonNode result, @Nullable Throwable thrown, int requestsSent) {
     if (over) {
       return false;
     }
@@ -168,27 +164,35 @@ final class Flight {
       if (result != null) {
         succeed(result);
       } else {
-        fail(typed(thrown));
+        fail(typed(thrown), requestsSent);
       }
     } catch (IOException e) {
       recordingFailure = e;
+    } catch (RuntimeException | Error e) {
+      // The future would swallow it, and the run would wait for this row for good.
+      recordingFailure = new IOException(e);
     }
     return true;
   }
 
   private void succeed(JsonNode result) throws IOException {
     try {
-      progress.end(task.number(), Outcome.success(task.row().value(), result));
+      Outcome outcome = Outcome.success(task.row().value(), result);
+      resultBytes = outcome.json().length;
+      progress.end(task.number(), outcome);
     } catch (JacksonException e) {
-      fail(new LLMReadableCheckedException("The result cannot be written as JSON.", e));
+      failure = new LLMReadableCheckedException("The result cannot be written as JSON.", e);
+      recordFailure();
     }
   }
 
-  private void fail(LLMReadableCheckedException cause) throws IOException {
+  private void fail(LLMReadableCheckedException cause, int requestsSent) throws IOException {
     failure = cause;
-    if (Fault.isOwn(cause)
-        || (started && !batch.tool().idempotent() && !Fault.hadNoEffect(cause))) {
+    boolean startIsRecorded = started && !batch.tool().idempotent();
+    if (Fault.isOwn(cause) || (startIsRecorded && !Fault.hadNoEffect(cause, requestsSent))) {
       recordFailure();
+    } else if (startIsRecorded) {
+      progress.unsent(task.number());
     }
   }
 

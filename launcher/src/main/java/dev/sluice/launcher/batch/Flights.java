@@ -21,30 +21,21 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 /**
  * The rows that the platform has. One thread drives it.
  *
- * <p>Few are submitted until one is answered, so that a wrong key costs few requests. From then on
- * there are enough to keep every limit and the pool full. When failures become alarming, the rows
- * that have not started are taken back, and a sample of later ones decides whether the fault lies
- * with a stretch of the file or with all of it.
+ * <p>When failures become alarming, the rows that have not started are taken back, and a sample of
+ * later ones decides whether the fault lies with a stretch of the file or with all of it.
  */
 final class Flights {
-  /** Each may open a connection, whose buffers must leave most of the heap free. */
-  private static final int HEAP_FOR_ROW = 512 << 10;
-
-  private static final int MOST =
-      Math.clamp(Runtime.getRuntime().maxMemory() / HEAP_FOR_ROW, 64, 2048);
+  private static final CallOptions OPTIONS = CallOptions.batch("batch").withRetries();
 
   private final Batch batch;
   private final Policy policy;
   private final Progress progress;
   private final Backlog backlog;
   private final Suspects suspects;
-  private final CallOptions options;
+  private final Window window = new Window(Runtime.getRuntime().maxMemory());
   private final SequencedSet<Flight> open = new LinkedHashSet<>();
   private final Queue<Flight> landed = new ConcurrentLinkedQueue<>();
-  private int allowed = Suspects.TELLING_STREAK;
-  private int ceiling = MOST;
   private boolean sampled;
-  private long reachedService;
 
   Flights(Batch batch, Policy policy, Progress progress, Backlog backlog) {
     this.batch = batch;
@@ -52,7 +43,6 @@ final class Flights {
     this.progress = progress;
     this.backlog = backlog;
     this.suspects = new Suspects(fixedServices(batch), progress.tally().of(Outcome.OK) > 0);
-    this.options = CallOptions.batch("batch").withRetries();
   }
 
   /** Deals with the calls that have ended, and returns whether there were any. */
@@ -61,9 +51,8 @@ final class Flights {
     for (Flight flight = landed.poll(); flight != null; flight = landed.poll()) {
       open.remove(flight);
       flight.requireRecordable();
-      reachedService += flight.reachedService() ? 1 : 0;
       if (flight.wasTurnedAway() && flight.ahead > 0) {
-        ceiling = Math.min(ceiling, flight.ahead);
+        window.queueWasFullWith(flight.ahead);
         backlog.putBack(flight.task);
       } else {
         backlog.release(flight.task);
@@ -78,7 +67,7 @@ final class Flights {
     int before = open.size();
     if (!suspects.isAlarming()) {
       sampled = false;
-      while (open.size() < Math.min(allowed, ceiling)) {
+      while (open.size() < window.size()) {
         Task task = backlog.next();
         if (task == null) {
           break;
@@ -97,8 +86,8 @@ final class Flights {
 
   /** Lets more rows go if the first ones are merely slow. */
   void widen() {
-    if (allowed < MOST && open.size() == allowed && suspects.isEmpty() && waiting().isEmpty()) {
-      allowed = Math.min(MOST, 2 * allowed);
+    if (window.isHeldBackAt(open.size()) && suspects.isEmpty() && waiting().isEmpty()) {
+      window.widen();
     }
   }
 
@@ -131,17 +120,6 @@ final class Flights {
     open.clear();
   }
 
-  /**
-   * Decides, once no call runs, about failed rows that are not safe to repeat. Their last request
-   * had no effect, so they may be sent again unless they could have made another before it.
-   */
-  void settle() throws IOException {
-    collect();
-    if (!batch.tool().idempotent() && !suspects.isEmpty()) {
-      suspects.settleAll(rowsMadeOneRequestEach());
-    }
-  }
-
   /** Returns what the oldest call that waits is waiting for. */
   Optional<Wait> waiting() {
     return open.stream().map(Flight::waiting).flatMap(Optional::stream).findFirst();
@@ -150,7 +128,7 @@ final class Flights {
   private void submit(Task task) {
     Flight flight = new Flight(task, open.size(), batch, progress);
     open.add(flight);
-    flight.submit(options, landed::add);
+    flight.submit(OPTIONS, landed::add);
   }
 
   private void withdrawUnstarted() {
@@ -165,7 +143,7 @@ final class Flights {
   private void judge(Flight flight) throws IOException {
     LLMReadableCheckedException failure = flight.failure();
     if (flight.wasAnswered()) {
-      allowed = MOST;
+      window.answered(flight.resultBytes());
       suspects.answered(flight);
     } else if (failure != null && !Fault.isOwn(failure)) {
       boolean asBefore = failure.getCode().jsonName().equals(flight.task.earlierKind());
@@ -174,15 +152,6 @@ final class Flights {
       } else {
         suspects.add(flight, failure);
       }
-    }
-  }
-
-  private boolean rowsMadeOneRequestEach() {
-    try {
-      return batch.platform().services().stream().mapToLong(ServiceStatus::requests).sum()
-          <= reachedService;
-    } catch (IOException storeIsDown) {
-      return false;
     }
   }
 

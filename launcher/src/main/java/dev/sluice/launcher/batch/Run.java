@@ -49,7 +49,6 @@ final class Run {
       backlog.start();
       Optional<String> stop = sendRows(interrupted);
       letRunningRowsEnd();
-      flights.settle();
       if (policy.retries()) {
         output.begin();
       }
@@ -112,6 +111,7 @@ final class Run {
       flights.collect();
     }
     flights.abandonAll();
+    flights.collect();
   }
 
   private static Duration longer(Duration pause) {

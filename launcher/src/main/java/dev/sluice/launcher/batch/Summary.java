@@ -61,7 +61,7 @@ record Summary(
       lines.add("Failed: " + byCode() + "." + (retriable ? advice : ""));
     }
     firstFailure
-        .map(failure -> failure.toTree().at("/error/message").asString())
+        .map(failure -> failure.toFields().at("/error/message").asString())
         .ifPresent(
             message -> lines.add("The first failure: " + message.replaceAll("\\p{Cc}", " ")));
     if (unsure > 0) {

@@ -84,13 +84,6 @@ final class Suspects {
     byRow.clear();
   }
 
-  void settleAll(boolean hadNoEffect) throws IOException {
-    for (Suspect suspect : byRow.values()) {
-      suspect.flight().settle(hadNoEffect);
-    }
-    byRow.clear();
-  }
-
   /** Returns the failure that best explains the others. */
   LLMReadableCheckedException clearest() {
     return byRow.descendingMap().values().stream()

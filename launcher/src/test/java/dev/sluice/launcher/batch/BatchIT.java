@@ -138,12 +138,13 @@ class BatchIT {
     atlas.conduct = address -> 200;
     sluice.run(command).assertExit(0);
 
-    sluice.write("in.csv", "address\na and b\n");
+    sluice.write("in.csv", "address\na and b\nc\n");
     atlas.asked.clear();
-    atlas.conduct = address -> address.equals("b") ? 401 : 200;
+    atlas.conduct = address -> address.equals("a") ? 200 : 401;
     sluice.run(with(command, "--restart")).assertExit(3);
-    assertThat(sluice.run(command).assertExit(1).err()).contains("1 unauthorized");
-    assertThat(atlas.asked).containsExactly("a", "b");
+    atlas.conduct = address -> 200;
+    assertThat(sluice.run(command).assertExit(1).err()).contains("1 succeeded", "1 unauthorized");
+    assertThat(atlas.asked).containsExactlyInAnyOrder("a", "b", "c", "c");
   }
 
   @Test

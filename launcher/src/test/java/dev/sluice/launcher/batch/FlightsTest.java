@@ -3,8 +3,11 @@ package dev.sluice.launcher.batch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import tools.jackson.databind.node.ObjectNode;
+import dev.sluice.spi.error.NotFoundException;
 import dev.sluice.core.Platform;
 import dev.sluice.launcher.batch.input.Input;
 import dev.sluice.launcher.batch.input.Mapping;
@@ -54,7 +57,6 @@ class FlightsTest {
   @BeforeEach
   void open() throws IOException {
     progress = Progress.temporary();
-    progress.begin(JsonNodeFactory.instance.objectNode());
   }
 
   @AfterEach
@@ -144,6 +146,19 @@ class FlightsTest {
   }
 
   @Test
+  void errorWhileARowIsRecordedEndsTheRun() {
+    Exception unrecordable =
+        new NotFoundException("None.") {
+          @Override
+          public ObjectNode toJson() {
+            throw new OutOfMemoryError("Java heap space");
+          }
+        };
+
+    assertThatThrownBy(() -> run(1, n -> unrecordable)).hasMessageContaining("Java heap space");
+  }
+
+  @Test
   void slowRowHoldsUpNoOther() throws Exception {
     CountDownLatch others = new CountDownLatch(9999);
     IntFunction<Exception> firstIsLast =
@@ -186,9 +201,7 @@ class FlightsTest {
               .pollInterval(Duration.ofMillis(1))
               .forever()
               .until(() -> !flights.collect() && !flights.fill() && flights.isOver());
-          Optional<LLMReadableCheckedException> fault = flights.conclude();
-          flights.settle();
-          return fault;
+          return flights.conclude();
         }
       }
     }

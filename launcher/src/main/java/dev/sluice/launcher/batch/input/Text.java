@@ -18,7 +18,7 @@ public final class Text {
     if (value.isNull() || value.isMissingNode()) {
       return "";
     }
-    return value.isContainer() ? value.toString() : value.asString();
+    return value.isContainer() || value.isPojo() ? value.toString() : value.asString();
   }
 
   /** Like {@link String#strip}, which leaves no-break spaces. */

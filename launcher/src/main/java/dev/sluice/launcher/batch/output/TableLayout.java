@@ -70,7 +70,7 @@ public final class TableLayout implements Layout {
 
   @Override
   public byte[] line(Outcome outcome) {
-    JsonNode row = outcome.toTree();
+    JsonNode row = outcome.toFields();
     ObjectNode rest = JsonNodeFactory.instance.objectNode();
     List<String> cells = new ArrayList<>();
     for (JsonNode value : inputs.spread(row.path("input"), rest)) {

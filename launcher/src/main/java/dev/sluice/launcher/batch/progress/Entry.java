@@ -12,13 +12,23 @@ import org.jspecify.annotations.Nullable;
  * One line of the progress file: {@code CHECKSUM KIND ROW BODY}.
  *
  * @param row counted from 0; also 0 in a line that is about no row
+ * @param line all of it, with its end
  */
 @SuppressWarnings("ArrayRecordComponent") // Entries are never compared.
-record Entry(String kind, long row, byte[] body) {
+record Entry(String kind, long row, byte[] line, int bodyStart) {
   static final int CHECKSUM_LENGTH = 8;
 
-  Entry(String kind, long row) {
-    this(kind, row, new byte[0]);
+  static Entry of(String kind, long row) {
+    return of(kind, row, new byte[0]);
+  }
+
+  static Entry of(String kind, long row, byte[] body) {
+    byte[] head = (" " + kind + " " + row + " ").getBytes(US_ASCII);
+    int bodyStart = CHECKSUM_LENGTH + head.length;
+    ByteBuffer line = ByteBuffer.allocate(bodyStart + body.length + 1);
+    line.position(CHECKSUM_LENGTH).put(head).put(body).put((byte) '\n');
+    String checksum = checksum(line.array(), CHECKSUM_LENGTH + 1, line.capacity());
+    return new Entry(kind, row, line.put(0, checksum.getBytes(US_ASCII)).array(), bodyStart);
   }
 
   /** Returns the entry on a line, or null if the line is damaged. */
@@ -30,10 +40,8 @@ record Entry(String kind, long row, byte[] body) {
     }
     int afterKind = spaceFrom(line, start);
     int afterRow = spaceFrom(line, afterKind + 1);
-    return new Entry(
-        text(line, start, afterKind),
-        Long.parseLong(text(line, afterKind + 1, afterRow)),
-        Arrays.copyOfRange(line, afterRow + 1, line.length - 1));
+    long row = Long.parseLong(text(line, afterKind + 1, afterRow));
+    return new Entry(text(line, start, afterKind), row, line, afterRow + 1);
   }
 
   static String checksum(byte[] bytes, int start, int end) {
@@ -42,12 +50,8 @@ record Entry(String kind, long row, byte[] body) {
     return HexFormat.of().toHexDigits((int) crc.getValue());
   }
 
-  byte[] toLine() {
-    byte[] head = (" " + kind + " " + row + " ").getBytes(US_ASCII);
-    ByteBuffer line = ByteBuffer.allocate(CHECKSUM_LENGTH + head.length + body.length + 1);
-    line.position(CHECKSUM_LENGTH).put(head).put(body).put((byte) '\n');
-    String checksum = checksum(line.array(), CHECKSUM_LENGTH + 1, line.capacity());
-    return line.put(0, checksum.getBytes(US_ASCII)).array();
+  byte[] body() {
+    return Arrays.copyOfRange(line, bodyStart, line.length - 1);
   }
 
   private static int spaceFrom(byte[] line, int start) {

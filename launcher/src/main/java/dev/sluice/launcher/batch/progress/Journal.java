@@ -100,7 +100,7 @@ final class Journal implements Closeable {
     if (broken != null) {
       throw new IOException(broken.getMessage(), broken);
     }
-    byte[] line = entry.toLine();
+    byte[] line = entry.line();
     try {
       file.write(line);
     } catch (IOException e) {

@@ -8,10 +8,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads lines of bytes by their offset, from a file that only grows. */
 final class LineReader {
-  private static final int BLOCK = 8192;
+  private static final int BLOCK = 16_384;
 
   private final FileChannel file;
-  private ByteBuffer window = ByteBuffer.allocate(0);
+
+  /** The file from {@link #windowStart} on, up to the buffer's position. */
+  private ByteBuffer window = ByteBuffer.allocate(BLOCK);
+
   private long windowStart;
 
   LineReader(FileChannel file) {
@@ -20,30 +23,47 @@ final class LineReader {
 
   /** Returns the line at an offset with its line end, or null if it has none. */
   byte @Nullable [] lineAt(long offset) throws IOException {
-    byte[] line = fromWindow(offset);
-    for (int size = 2 * BLOCK; line == null; size *= 2) {
-      // Rows end in nearly their own order, so the next line may well lie a little before this.
-      windowStart = Math.max(0, offset - BLOCK / 2);
-      window = window.capacity() == size ? window.clear() : ByteBuffer.allocate(size);
-      file.read(window, windowStart);
-      line = fromWindow(offset);
-      if (window.hasRemaining()) {
-        break;
-      }
+    if (offset < windowStart || offset > windowStart + window.position()) {
+      moveTo(offset);
     }
-    return line;
+    long searched = offset;
+    do {
+      int end = lineEndFrom((int) (searched - windowStart));
+      if (end >= 0) {
+        return Arrays.copyOfRange(window.array(), (int) (offset - windowStart), end + 1);
+      }
+      searched = Math.max(searched, windowStart + window.position());
+    } while (readOn(offset));
+    return null;
   }
 
-  private byte @Nullable [] fromWindow(long offset) {
-    if (offset >= windowStart && offset < windowStart + window.position()) {
-      byte[] bytes = window.array();
-      int start = (int) (offset - windowStart);
-      for (int end = start; end < window.position(); end++) {
-        if (bytes[end] == '\n') {
-          return Arrays.copyOfRange(bytes, start, end + 1);
-        }
+  private int lineEndFrom(int start) {
+    byte[] bytes = window.array();
+    int filled = window.position();
+    for (int at = start; at < filled; at++) {
+      if (bytes[at] == '\n') {
+        return at;
       }
     }
-    return null;
+    return -1;
+  }
+
+  /** Rows end in nearly their own order, so the next line may well lie a little before this. */
+  private void moveTo(long offset) {
+    windowStart = Math.max(0, offset - BLOCK / 4);
+    window.clear();
+  }
+
+  /** Adds to the window as much again as it holds of a line, and returns false at the file's end. */
+  private boolean readOn(long offset) throws IOException {
+    if (offset - windowStart > BLOCK) {
+      window.flip().position((int) (offset - windowStart)).compact();
+      windowStart = offset;
+    }
+    int limit = window.position() + Math.max(BLOCK, window.position());
+    if (limit > window.capacity()) {
+      window = ByteBuffer.allocate(limit).put(window.flip());
+    }
+    return file.read(window.limit(limit), windowStart + window.position()) > 0;
   }
 }

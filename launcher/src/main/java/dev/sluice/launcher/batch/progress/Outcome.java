@@ -1,5 +1,11 @@
 package dev.sluice.launcher.batch.progress;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.node.POJONode;
+import tools.jackson.databind.util.RawValue;
 import dev.sluice.spi.error.ErrorCode;
 import dev.sluice.spi.error.LLMReadableCheckedException;
 import tools.jackson.core.StreamReadConstraints;
@@ -41,7 +47,7 @@ public record Outcome(String kind, byte[] json) {
           .build();
 
   public static Outcome success(JsonNode input, JsonNode result) {
-    return new Outcome(OK, MAPPER.writeValueAsBytes(with(input).set("result", result)));
+    return new Outcome(OK, onOneLine(MAPPER.writeValueAsBytes(with(input).set("result", result))));
   }
 
   public static Outcome failure(JsonNode input, LLMReadableCheckedException failure) {
@@ -58,12 +64,44 @@ public record Outcome(String kind, byte[] json) {
     return new Outcome(UNSURE, failure(input, failure).json());
   }
 
-  /** Returns {@code input}, and {@code result} or {@code error}. */
-  public JsonNode toTree() {
-    return MAPPER.readTree(json);
+  /**
+   * Returns {@code input}, and {@code result} or {@code error}, each with its fields. Lists and
+   * objects below that go into a cell as they are, so they are not built but kept as raw JSON.
+   */
+  public JsonNode toFields() {
+    try (JsonParser parser = MAPPER.createParser(json)) {
+      return read(parser, 2);
+    }
+  }
+
+  private JsonNode read(JsonParser parser, int levels) {
+    JsonToken token = parser.nextToken();
+    if (token == JsonToken.START_OBJECT && levels > 0) {
+      ObjectNode fields = MAPPER.createObjectNode();
+      for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+        fields.set(name, read(parser, levels - 1));
+      }
+      return fields;
+    }
+    if (!token.isStructStart()) {
+      return parser.readValueAsTree();
+    }
+    int start = (int) parser.currentTokenLocation().getByteOffset();
+    int end = (int) parser.skipChildren().currentLocation().getByteOffset();
+    return new POJONode(new RawValue(new String(json, start, end - start, UTF_8)));
   }
 
   private static ObjectNode with(JsonNode input) {
     return MAPPER.createObjectNode().set("input", input);
+  }
+
+  /** A tool may pass raw JSON on, with the line ends that its service put between the tokens. */
+  private static byte[] onOneLine(byte[] json) {
+    for (int at = 0; at < json.length; at++) {
+      if (json[at] == '\n' || json[at] == '\r') {
+        json[at] = ' ';
+      }
+    }
+    return json;
   }
 }

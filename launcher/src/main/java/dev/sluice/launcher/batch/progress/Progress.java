@@ -82,7 +82,9 @@ public final class Progress implements Closeable {
 
   /** Returns progress that ends with the process. */
   public static Progress temporary() throws IOException {
-    return new Progress(Journal.temporary());
+    Progress progress = new Progress(Journal.temporary());
+    progress.begin(JsonMapper.shared().createObjectNode());
+    return progress;
   }
 
   public Seal seal() {
@@ -101,13 +103,13 @@ public final class Progress implements Closeable {
     Arrays.fill(counts, 0);
     retryOffset = 0;
     finished = false;
-    record(new Entry(JOB, 0, JsonMapper.shared().writeValueAsBytes(newJob)));
+    record(Entry.of(JOB, 0, JsonMapper.shared().writeValueAsBytes(newJob)));
   }
 
   /** Starts a round of retries, unless one was interrupted and so goes on. */
   public synchronized void beginRetries() throws IOException {
     if (retryOffset == 0) {
-      record(new Entry(RETRY, 0));
+      record(Entry.of(RETRY, 0));
     }
   }
 
@@ -118,21 +120,21 @@ public final class Progress implements Closeable {
 
   /** Notes that a row may take effect from now on. */
   public void sending(long row) throws IOException {
-    record(new Entry(SENT, row));
+    record(Entry.of(SENT, row));
   }
 
   /** Notes that a row which was started turned out to have no effect. */
   public void unsent(long row) throws IOException {
-    record(new Entry(UNSENT, row));
+    record(Entry.of(UNSENT, row));
   }
 
   public void end(long row, Outcome outcome) throws IOException {
-    record(new Entry(outcome.kind(), row, outcome.json()));
+    record(Entry.of(outcome.kind(), row, outcome.json()));
   }
 
   /** Notes that every row has ended and is in the output. */
   public void finish() throws IOException {
-    record(new Entry(FINISHED, 0));
+    record(Entry.of(FINISHED, 0));
   }
 
   public synchronized boolean isFinished() {
@@ -192,7 +194,8 @@ public final class Progress implements Closeable {
   private synchronized void apply(Entry entry, long offset) throws IOException {
     switch (entry.kind()) {
       case JOB -> job = JsonMapper.shared().readTree(entry.body());
-      case Seal.START, Seal.LINES -> seal.replay(entry, offset);
+      case Seal.START -> seal.startedAt(offset);
+      case Seal.LINES -> {}
       case RETRY -> retryOffset = offset;
       case FINISHED -> retryOffset = 0;
       case SENT, UNSENT -> {

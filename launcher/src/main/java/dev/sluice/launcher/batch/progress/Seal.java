@@ -43,7 +43,7 @@ public final class Seal {
   public void announce(byte[] lines, boolean first) throws IOException {
     if (first) {
       String opening = HexFormat.of().formatHex(lines, 0, Math.min(lines.length, OPENING_BYTES));
-      startOffset = journal.append(new Entry(START, 0, opening.getBytes(US_ASCII)));
+      startOffset = journal.append(Entry.of(START, 0, opening.getBytes(US_ASCII)));
     }
     StringBuilder checksums = new StringBuilder();
     int start = 0;
@@ -53,7 +53,7 @@ public final class Seal {
         start = end;
       }
     }
-    journal.append(new Entry(LINES, 0, checksums.toString().getBytes(US_ASCII)));
+    journal.append(Entry.of(LINES, 0, checksums.toString().getBytes(US_ASCII)));
   }
 
   public State inspect(FileChannel output) throws IOException {
@@ -71,10 +71,9 @@ public final class Seal {
     return comparison.output.lineAt(comparison.position) == null ? State.TORN : State.FOREIGN;
   }
 
-  void replay(Entry entry, long offset) {
-    if (entry.kind().equals(START)) {
-      startOffset = offset;
-    }
+  /** Takes note of an earlier run's {@link #START}. */
+  void startedAt(long offset) {
+    startOffset = offset;
   }
 
   private boolean opensAsAnnounced(FileChannel output) throws IOException {

@@ -3,6 +3,8 @@ package dev.sluice.launcher.batch.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import tools.jackson.databind.node.POJONode;
+import tools.jackson.databind.util.RawValue;
 import dev.sluice.launcher.batch.input.Header;
 import dev.sluice.launcher.batch.progress.Outcome;
 import dev.sluice.launcher.batch.progress.Progress;
@@ -59,6 +61,28 @@ class OutputTest {
 
     assertThat(written(null, null))
         .isEqualTo("id,'=a,b,c,d,e,error\n'@me,'=1+1,' +x,'-1+1,-1.5,-2,\n");
+  }
+
+  @Test
+  void keepsListsAndObjectsAsJsonInTheirCells() throws IOException {
+    succeed(0, "{'id': {'ü': []}}", "{'a': [1.50, {'b': '😀 ]}'}], 'c': null, 'd': {}}");
+    succeed(1, "{'id': 1}", "[[7]]");
+
+    assertThat(written(null, null).replace("\"\"", "'"))
+        .isEqualTo(
+            """
+            id,a,c,d,result,error
+            "{'ü':[]}","[1.50,{'b':'😀 ]}'}]",,{},,
+            1,,,,[[7]],
+            """);
+  }
+
+  @Test
+  void keepsARawResultWithLineEndsOnOneLine() throws IOException {
+    JsonNode raw = new POJONode(new RawValue("{\r\n\"a\": 1\n}"));
+    progress.end(0, Outcome.success(json("{'id': '0'}"), raw));
+
+    assertThat(written(ID, null)).isEqualTo("id,a,error\n0,1,\n");
   }
 
   @Test

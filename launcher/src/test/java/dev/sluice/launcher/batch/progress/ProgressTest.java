@@ -74,7 +74,6 @@ class ProgressTest {
     Random random = new Random(6);
     Map<Long, Outcome> expected = new HashMap<>();
     try (Progress progress = Progress.temporary()) {
-      progress.begin(JOB);
       for (int i = 0; i < 3000; i++) {
         long row = random.nextInt(1000) * 777L;
         Outcome outcome =

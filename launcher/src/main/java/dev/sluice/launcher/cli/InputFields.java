@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 
 /**
@@ -50,24 +51,22 @@ public final class InputFields {
 
   /** Returns the JSON Schema types that a field takes; none where it takes anything. */
   public Set<String> types(String field) {
-    JsonNode declared = schema.path("properties").path(field);
-    return typesOf(declared.isMissingNode() ? schema.path("additionalProperties") : declared)
-        .filter(type -> !type.equals("null"))
-        .collect(Collectors.toUnmodifiableSet());
+    return typesOf(schemaOf(field));
   }
 
   /** Returns a field's value, or nothing for a blank text where the field takes no text. */
   public Optional<JsonNode> convert(String field, String text) {
-    Set<String> types = types(field);
-    if (types.isEmpty() || types.contains("string")) {
-      return Optional.of(JSON.stringNode(text));
-    }
-    return text.isBlank()
-        ? Optional.empty()
-        : parse(types, text.strip()).or(() -> Optional.of(JSON.stringNode(text)));
+    JsonNode part = schemaOf(field);
+    return text.isBlank() && !takesText(part) ? Optional.empty() : Optional.of(value(part, text));
   }
 
-  private static Optional<JsonNode> parse(Set<String> types, String text) {
+  private JsonNode value(JsonNode part, String text) {
+    Optional<JsonNode> parsed = takesText(part) ? Optional.empty() : parse(part, text.strip());
+    return parsed.orElseGet(() -> JSON.stringNode(text));
+  }
+
+  private Optional<JsonNode> parse(JsonNode part, String text) {
+    Set<String> types = typesOf(part);
     if (types.contains("integer") || types.contains("number")) {
       if (WHOLE.matcher(text).matches()) {
         return Optional.of(JSON.numberNode(new BigInteger(text)));
@@ -80,6 +79,9 @@ public final class InputFields {
     if (types.contains("boolean") && (word.equals("true") || word.equals("false"))) {
       return Optional.of(JSON.booleanNode(word.equals("true")));
     }
+    if (types.contains("array") && !text.startsWith("[")) {
+      return parseItems(itemsOf(part), text);
+    }
     try {
       return types.contains("array") || types.contains("object")
           ? Optional.of(JsonText.parse(text))
@@ -89,13 +91,58 @@ public final class InputFields {
     }
   }
 
-  private Stream<String> typesOf(JsonNode part) {
-    if (part.has("$ref")) {
-      return typesOf(schema.at(part.path("$ref").asString().substring("#".length())));
+  /** Reads {@code a,b}. Free text with both commas and spaces may be one item or several. */
+  private Optional<JsonNode> parseItems(JsonNode item, String text) {
+    if (typesOf(item).contains("array")) {
+      return Optional.empty();
     }
-    JsonNode type = part.path("type");
+    if (!text.contains(",") || typesOf(item).contains("object")) {
+      return Optional.of(JSON.arrayNode().add(value(item, text)));
+    }
+    boolean freeText = takesText(item) && alternatives(item).noneMatch(one -> one.has("enum"));
+    if (freeText && text.contains(" ")) {
+      return Optional.empty();
+    }
+    ArrayNode items = JSON.arrayNode();
+    for (String one : text.split(",", -1)) {
+      if (!one.isBlank()) {
+        items.add(value(item, one.strip()));
+      }
+    }
+    return Optional.of(items);
+  }
+
+  private JsonNode schemaOf(String field) {
+    JsonNode declared = schema.path("properties").path(field);
+    return declared.isMissingNode() ? schema.path("additionalProperties") : declared;
+  }
+
+  private JsonNode itemsOf(JsonNode list) {
+    return alternatives(list)
+        .flatMap(one -> one.optional("items").stream())
+        .findFirst()
+        .orElse(JSON.missingNode());
+  }
+
+  private boolean takesText(JsonNode part) {
+    Set<String> types = typesOf(part);
+    return types.isEmpty() || types.contains("string");
+  }
+
+  private Set<String> typesOf(JsonNode part) {
+    return alternatives(part)
+        .map(one -> one.path("type"))
+        .flatMap(type -> type.isString() ? Stream.of(type) : type.valueStream())
+        .map(JsonNode::asString)
+        .filter(type -> !type.equals("null"))
+        .collect(Collectors.toUnmodifiableSet());
+  }
+
+  private Stream<JsonNode> alternatives(JsonNode part) {
+    if (part.has("$ref")) {
+      return alternatives(schema.at(part.path("$ref").asString().substring("#".length())));
+    }
     return Stream.concat(
-        type.isString() ? Stream.of(type.asString()) : type.valueStream().map(JsonNode::asString),
-        part.path("anyOf").valueStream().flatMap(this::typesOf));
+        Stream.of(part), part.path("anyOf").valueStream().flatMap(this::alternatives));
   }
 }

@@ -1,11 +1,17 @@
 package dev.sluice.launcher.cli;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -50,25 +56,40 @@ sealed interface TypedInput {
     }
   }
 
-  record Pairs(Map<String, String> texts) implements TypedInput {
+  record Pairs(List<Assignment> pairs) implements TypedInput {
     static Pairs parse(List<String> arguments) {
-      Map<String, String> texts = new LinkedHashMap<>();
-      for (String argument : arguments) {
-        Assignment pair = Assignment.parse(argument).orElseThrow(() -> notAPair(argument));
-        if (texts.put(pair.key(), pair.value()) != null) {
-          throw new UsageException(
-              "The field %s is given twice; give it once, and write a list as JSON, like [1,2]."
-                  .formatted(pair.key()));
-        }
-      }
-      return new Pairs(texts);
+      return new Pairs(
+          arguments.stream()
+              .map(argument -> Assignment.parse(argument).orElseThrow(() -> notAPair(argument)))
+              .toList());
     }
 
     @Override
     public JsonNode toJson(InputFields fields) {
       ObjectNode input = JsonNodeFactory.instance.objectNode();
-      texts.forEach((key, text) -> fields.convert(key, text).ifPresent(v -> input.set(key, v)));
+      pairs.stream()
+          .collect(
+              groupingBy(Assignment::key, LinkedHashMap::new, mapping(Assignment::value, toList())))
+          .forEach(
+              (key, texts) -> value(fields, key, texts).ifPresent(value -> input.set(key, value)));
       return input;
+    }
+
+    /** A key may be repeated to add to a list. A text that is no list itself is then one item. */
+    private static Optional<JsonNode> value(InputFields fields, String key, List<String> texts) {
+      if (texts.size() == 1) {
+        return fields.convert(key, texts.getFirst());
+      }
+      if (!fields.types(key).contains("array")) {
+        throw new UsageException(
+            "The field %s is given twice, but takes no list; give it once.".formatted(key));
+      }
+      ArrayNode items = JsonNodeFactory.instance.arrayNode();
+      texts.stream()
+          .flatMap(text -> fields.convert(key, text).stream())
+          .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value))
+          .forEach(items::add);
+      return Optional.of(items);
     }
 
     private static UsageException notAPair(String argument) {

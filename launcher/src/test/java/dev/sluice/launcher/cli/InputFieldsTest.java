@@ -19,6 +19,10 @@ class InputFieldsTest {
                  "number": {"type": "number"},
                  "flag": {"type": "boolean"},
                  "list": {"type": "array"},
+                 "tags": {"type": ["array", "null"], "items": {"type": "string"}},
+                 "ids": {"type": "array", "items": {"type": "integer"}},
+                 "days": {"type": "array", "items": {"type": "string", "enum": ["mon", "tue"]}},
+                 "trees": {"type": "array", "items": {"$ref": "#/$defs/Tree"}},
                  "tree": {"anyOf": [{"$ref": "#/$defs/Tree"}, {"type": "null"}]},
                  "any": {}},
                "$defs": {"Tree": {"type": "object"}}}
@@ -47,6 +51,14 @@ class InputFieldsTest {
           flag=maybe                 | {"flag":"maybe"}
           list=[1,2]                 | {"list":[1,2]}
           list=[1,                   | {"list":"[1,"}
+          tags=01220                 | {"tags":["01220"]}
+          tags=New York              | {"tags":["New York"]}
+          tags=a,2,                  | {"tags":["a","2"]}
+          tags=Hello, world          | {"tags":"Hello, world"}
+          tags=                      | {}
+          ids=1, 2                   | {"ids":[1,2]}
+          days=mon, tue              | {"days":["mon","tue"]}
+          trees={"a":1,"b":2}        | {"trees":[{"a":1,"b":2}]}
           tree={"a":1}               | {"tree":{"a":1}}
           {"number":0.1234567890123456789} | {"number":0.1234567890123456789}
           """)
@@ -68,9 +80,17 @@ class InputFieldsTest {
           {a:1}             | column 2
           """)
   void ambiguousArgumentsAreRefused(String arguments, String cause) {
-    assertThatThrownBy(() -> TypedInput.parse(List.of(arguments.split(" "))))
+    assertThatThrownBy(() -> TypedInput.parse(List.of(arguments.split(" "))).toJson(fields))
         .isInstanceOf(UsageException.class)
         .hasMessageContaining(cause);
+  }
+
+  @Test
+  void repeatedKeyAddsToAList() {
+    List<String> arguments = List.of("tags=a,b", "ids=1", "tags=Hello, world", "ids=[2,3]");
+
+    assertThat(TypedInput.parse(arguments).toJson(fields).toString().replace('"', '\''))
+        .isEqualTo("{'tags':['a','b','Hello, world'],'ids':[1,2,3]}");
   }
 
   @Test

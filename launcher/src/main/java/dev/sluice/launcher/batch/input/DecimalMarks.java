@@ -35,4 +35,9 @@ final class DecimalMarks {
     }
     return text.replace(',', '.');
   }
+
+  /** Returns whether a text's comma may be part of a number, as against between two. */
+  static boolean mayBeOneNumber(String text, boolean commaIsUsual) {
+    return text.contains(",") && (commaIsUsual ? MARKED : AMBIGUOUS).matcher(text).matches();
+  }
 }

@@ -32,8 +32,8 @@ public final class Mapping {
       return types.isEmpty() || types.contains("string");
     }
 
-    boolean takesOnlyNumbers() {
-      return (types.contains("number") || types.contains("integer")) && !takesText();
+    boolean takesNumbers() {
+      return types.contains("number") || types.contains("integer");
     }
   }
 
@@ -144,29 +144,41 @@ public final class Mapping {
       }
       return;
     }
-    if (!value.isString()) {
-      input.set(field.name(), value);
-      return;
-    }
-    String text = value.asString();
-    if (field.takesOnlyNumbers() && field.template().isColumn()) {
+    if (value.isString() && !field.takesText()) {
       boolean semicolons = header != null && header.separator() == ';';
-      text = marks.withPoint(text, !field.types().contains("number"), semicolons);
+      value = convert(field, value.asString(), row, semicolons);
     }
-    if (text == null) {
+    if (value != null) {
+      input.set(field.name(), value);
+    }
+  }
+
+  /** Returns the value for a field that takes no text, or null if the text is blank. */
+  private @Nullable JsonNode convert(Field field, String text, Row row, boolean semicolons)
+      throws InvalidInputException {
+    boolean fromCell = field.template().isColumn();
+    String plain =
+        fromCell && field.takesNumbers()
+            ? marks.withPoint(text, !field.types().contains("number"), semicolons)
+            : text;
+    if (plain == null) {
       throw row.refusal(
           "has %s for %s, whose mark may set off decimals or thousands; write it with no thousands mark, or add a fourth decimal"
-              .formatted(value.asString(), field.name()));
+              .formatted(text, field.name()));
     }
-    JsonNode typed = schema.convert(field.name(), text).orElse(null);
-    if (typed == null) {
-      return;
+    JsonNode value = schema.convert(field.name(), plain).orElse(null);
+    boolean unfit = value != null && value.isString();
+    if (field.types().contains("array")
+        && (unfit || (fromCell && DecimalMarks.mayBeOneNumber(text, semicolons)))) {
+      throw row.refusal(
+          "has a value for %s whose items are unclear; write the list as JSON, like [\"a\",\"b\"] or [1,2]"
+              .formatted(field.name()));
     }
-    if (typed.isString() && !field.takesText()) {
+    if (unfit) {
       throw row.refusal(
           "has a value for %s that is not of the type %s"
               .formatted(field.name(), String.join(" or ", new TreeSet<>(field.types()))));
     }
-    input.set(field.name(), typed);
+    return value;
   }
 }

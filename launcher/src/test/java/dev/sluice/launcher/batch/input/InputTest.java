@@ -26,7 +26,8 @@ class InputTest {
           JsonText.parse(
               """
               {"properties": {"address": {"type": "string"}, "zip": {"type": "string"},
-                "size": {"type": "number"}, "count": {"type": "integer"}},
+                "size": {"type": "number"}, "count": {"type": "integer"},
+                "tags": {"type": "array", "items": {"type": "string"}}},
                "required": ["address"], "additionalProperties": false}"""));
 
   @TempDir Path folder;
@@ -98,6 +99,16 @@ class InputTest {
             "Line 2 has a value for size that is not of the type number.",
             "Line 3 has a value for count that is not of the type integer.",
             "{'address':'c','size':2,'count':7}");
+  }
+
+  @Test
+  void readsAListUnlessItsCommasMayBelongToOneItem() throws IOException {
+    assertThat(read("a.csv", "address;tags\na;x,y\nb;[\"x, y\"]\nc;Hello, world\nd;47,37\n"))
+        .satisfiesExactly(
+            row -> assertThat(row).isEqualTo("{'address':'a','tags':['x','y']}"),
+            row -> assertThat(row).isEqualTo("{'address':'b','tags':['x, y']}"),
+            row -> assertThat(row).startsWith("Line 4 has a value for tags whose items"),
+            row -> assertThat(row).startsWith("Line 5 has a value for tags whose items"));
   }
 
   @Test

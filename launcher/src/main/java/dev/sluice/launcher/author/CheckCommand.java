@@ -4,9 +4,9 @@ import dev.sluice.core.Platform;
 import dev.sluice.core.PluginInfo;
 import dev.sluice.core.PluginInfo.State;
 import dev.sluice.core.SettingsException;
+import dev.sluice.launcher.cli.Catalog;
 import dev.sluice.launcher.cli.Exit;
 import dev.sluice.launcher.cli.PlatformOptions;
-import dev.sluice.launcher.cli.Preview;
 import dev.sluice.launcher.cli.Terminal;
 import dev.sluice.launcher.cli.UsageException;
 import java.io.IOException;
@@ -49,11 +49,10 @@ public final class CheckCommand implements Callable<Integer> {
     if (!Files.exists(jar)) {
       throw new UsageException("There is no file %s; build the plugin first.".formatted(jar));
     }
-    // The listing has each problem once; the log would have it for every load.
+    // Each load would log each problem, and call the settings of the plugins left out unused.
     System.setProperty("org.slf4j.simpleLogger.log.dev.sluice.core.plugin.PluginSet", "error");
-    Preview preview = new Preview(terminal, options);
-    try (TrialFolder folder = TrialFolder.of(jar, preview.installedPlugins());
-        Platform platform = loadAsFarAsPossible(preview, folder.path())) {
+    try (TrialFolder folder = TrialFolder.of(jar, options.pluginFolder());
+        Platform platform = loadAsFarAsPossible(folder.path(), Map.of())) {
       List<PluginInfo> own =
           platform.plugins().stream()
               .filter(plugin -> plugin.source().equals(folder.source()))
@@ -61,24 +60,21 @@ public final class CheckCommand implements Callable<Integer> {
       if (own.isEmpty()) {
         throw new UsageException("%s holds no jar; name a plugin's jar.".formatted(jar));
       }
-      preview.list(platform);
+      new Catalog(platform).toLines().forEach(terminal.out()::println);
       return verdict(own);
     }
   }
 
-  private Platform loadAsFarAsPossible(Preview preview, Path folder) {
-    Map<String, String> placeholders = new TreeMap<>();
-    Platform platform = preview.start(folder, placeholders);
-    for (var more = missingIn(platform);
-        !placeholders.keySet().containsAll(more.keySet());
-        more = missingIn(platform)) {
-      more.putAll(placeholders);
-      try (Platform earlier = platform) {
-        platform = preview.start(folder, more);
-        placeholders = more;
-      } catch (SettingsException refused) {
-        platform = preview.start(folder, placeholders);
-        break;
+  private Platform loadAsFarAsPossible(Path folder, Map<String, String> placeholders) {
+    Platform platform = load(folder, placeholders);
+    Map<String, String> more = missingIn(platform);
+    more.putAll(placeholders);
+    if (more.size() > placeholders.size()) {
+      platform.close();
+      try {
+        return loadAsFarAsPossible(folder, more);
+      } catch (SettingsException placeholderRefused) {
+        platform = load(folder, placeholders);
       }
     }
     if (!placeholders.isEmpty()) {
@@ -87,6 +83,12 @@ public final class CheckCommand implements Callable<Integer> {
           .printf("With placeholders for %s:%n%n", String.join(", ", placeholders.keySet()));
     }
     return platform;
+  }
+
+  private Platform load(Path folder, Map<String, String> placeholders) {
+    Platform.Builder builder = options.trialBuilder().pluginDirectory(folder);
+    placeholders.forEach(builder::set);
+    return terminal.start(builder);
   }
 
   private Map<String, String> missingIn(Platform platform) {

@@ -97,12 +97,9 @@ final class Backlog implements AutoCloseable {
 
   private void run() {
     try {
-      long position = 0;
       long number = 0;
       for (Row row = read(); row != null; row = read()) {
-        if (batch.shard().includes(position++)) {
-          admit(number++, row);
-        }
+        admit(number++, row);
       }
       batch.input().requireUnchanged();
     } catch (Throwable thrown) {
@@ -128,7 +125,7 @@ final class Backlog implements AutoCloseable {
         || !standing.hasEnded()
         || (policy.redoes(standing.kind()) && progress.isBeforeRetries(standing))) {
       try {
-        JsonNode input = batch.mapping().apply(row, batch.rows().header());
+        JsonNode input = batch.inputFor(row);
         room.acquire(weight(row));
         tasks.add(new Task(number, row, input, standing.kind()));
       } catch (InvalidInputException refusal) {

@@ -19,7 +19,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -91,10 +90,8 @@ public final class BatchCommand extends PlatformCommand {
   }
 
   @Override
-  protected Platform.Builder builder() {
-    return stopAfter == null
-        ? options.builder()
-        : options.builder().set("batch.stop-after", stopAfter);
+  protected Platform start(Platform.Builder builder) {
+    return super.start(stopAfter == null ? builder : builder.set("batch.stop-after", stopAfter));
   }
 
   @Override
@@ -122,19 +119,16 @@ public final class BatchCommand extends PlatformCommand {
     Mapping mapping = new Mapping(new InputFields(tool.inputSchema()), job.maps);
     String out = dryRun ? BatchOptions.PIPE : job.checkedOut();
     try (Input input = Input.open(job.in, job.charset(), mapping, job.writesFile())) {
-      Input.Survey survey = input.survey();
-      OptionalLong total =
-          survey == null ? OptionalLong.empty() : OptionalLong.of(shard.shareOf(survey.rows()));
-      Batch batch = new Batch(platform, tool, input, input.rows(), mapping, shard, total);
+      Batch batch = Batch.of(platform, tool, input, shard);
       mentionLinesAbove(batch.rows().header());
       if (dryRun) {
         new DryRun(batch, terminal).show();
         return Exit.DONE;
       }
-      boolean resumable = survey != null && job.writesFile();
+      boolean resumable = job.writesFile();
       try (Destination destination =
-          survey != null && resumable
-              ? Destination.file(Path.of(out), job.describe(batch, survey), policy)
+          resumable
+              ? Destination.file(Path.of(out), job.describe(batch), policy)
               : pipe(out, policy)) {
         return send(batch, policy, destination);
       } catch (IOException e) {
@@ -155,7 +149,7 @@ public final class BatchCommand extends PlatformCommand {
       terminal.say(job.out + " is already complete; --restart would begin it again.");
     } else {
       if (before.ended() > 0) {
-        terminal.say("Resuming with " + Summary.rows(before.ended()) + " already done.");
+        terminal.say("Resuming with " + Count.rows(before.ended()) + " already done.");
       }
       boolean bar =
           terminal.canRedraw() && (destination.isResumable() || !terminal.printsToScreen());
@@ -207,7 +201,7 @@ public final class BatchCommand extends PlatformCommand {
 
   private void mentionLinesAbove(@Nullable Header header) {
     if (header != null && header.linesAbove() > 0) {
-      terminal.say("Leaving out " + Summary.rows(header.linesAbove()) + " above the header.");
+      terminal.say("Leaving out " + Count.rows(header.linesAbove()) + " above the header.");
     }
   }
 }

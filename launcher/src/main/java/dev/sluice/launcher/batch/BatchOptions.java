@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.launcher.batch.input.Format;
 import dev.sluice.launcher.batch.input.Header;
-import dev.sluice.launcher.batch.input.Input;
 import dev.sluice.launcher.batch.output.JsonLayout;
 import dev.sluice.launcher.batch.output.Layout;
 import dev.sluice.launcher.batch.output.TableLayout;
@@ -99,7 +98,7 @@ final class BatchOptions {
         && (Files.isRegularFile(Path.of(out)) || !Files.exists(Path.of(out)));
   }
 
-  Format outputFormat(@Nullable Header header) {
+  private Format outputFormat(@Nullable Header header) {
     if (format != null) {
       return Stream.of(Format.values())
           .filter(known -> known.name().equalsIgnoreCase(format))
@@ -113,28 +112,28 @@ final class BatchOptions {
 
   Layout layout(Batch batch) {
     Header header = batch.rows().header();
+    JsonNode schema = batch.tool().outputSchema();
     return switch (outputFormat(header)) {
       case JSONL -> new JsonLayout();
-      case TSV -> new TableLayout('\t', header, batch.tool().outputSchema());
-      case CSV -> {
-        boolean keepsSeparator =
-            header != null
-                && (header.separator() != '\t'
-                    || Format.ofFile(in).equals(Optional.of(Format.CSV)));
-        char separator = header != null && keepsSeparator ? header.separator() : ',';
-        yield new TableLayout(separator, header, batch.tool().outputSchema());
-      }
+      case TSV -> new TableLayout('\t', header, schema);
+      case CSV -> new TableLayout(csvSeparator(header), header, schema);
     };
   }
 
   /** Returns the job as the progress file keeps it. */
-  JsonNode describe(Batch batch, Input.Survey survey) {
+  JsonNode describe(Batch batch) {
     ObjectNode job = JsonNodeFactory.instance.objectNode();
-    job.put("input", survey.sha256()).put("tool", tool);
+    job.put("input", batch.input().sha256()).put("tool", tool);
     maps.stream().sorted().forEach(job.putArray("mapping")::add);
     return job.put("encoding", charset().name())
-        .put("shard", batch.shard().toString())
+        .put("shard", Shard.parse(shard).toString())
         .put("format", outputFormat(batch.rows().header()).name().toLowerCase(Locale.ROOT));
+  }
+
+  /** It is the input's, but a tab only where the input has tabs and is itself named as CSV. */
+  private char csvSeparator(@Nullable Header header) {
+    char own = header == null ? ',' : header.separator();
+    return own != '\t' || Format.ofFile(in).equals(Optional.of(Format.CSV)) ? own : ',';
   }
 
   private boolean isInput(Path path) throws IOException {

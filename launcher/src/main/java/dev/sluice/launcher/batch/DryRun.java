@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 
 /** Shows what a batch would send and how long its limits would make it. It sends nothing. */
 record DryRun(Batch batch, Terminal terminal) {
@@ -25,13 +26,9 @@ record DryRun(Batch batch, Terminal terminal) {
   void show() throws IOException {
     long usable = 0;
     long refused = 0;
-    long position = 0;
     for (Row row = batch.rows().next(); row != null; row = batch.rows().next()) {
-      if (!batch.shard().includes(position++)) {
-        continue;
-      }
       try {
-        Object input = batch.mapping().apply(row, batch.rows().header());
+        JsonNode input = batch.inputFor(row);
         if (usable++ < ROWS_SHOWN) {
           terminal.out().println(input);
         }
@@ -44,14 +41,14 @@ record DryRun(Batch batch, Terminal terminal) {
     terminal.say(
         "%s would be sent to %s%s."
             .formatted(
-                Summary.rows(usable),
+                Count.rows(usable),
                 batch.tool().name(),
-                refused == 0 ? "" : ", and " + Summary.count(refused) + " would fail unsent"));
+                refused == 0 ? "" : ", and " + Count.of(refused) + " would fail unsent"));
     forecast(usable).forEach(terminal::say);
   }
 
   /** Returns the least time that a rate allows for so many requests, given what is used of it. */
-  static Duration leastTime(long requests, RateStatus rate) {
+  private static Duration leastTime(long requests, RateStatus rate) {
     if (rate.window().compareTo(LONGEST_SPREAD) <= 0) {
       return rate.window().multipliedBy(requests).dividedBy(rate.limit());
     }

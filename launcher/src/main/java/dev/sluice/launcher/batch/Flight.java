@@ -1,6 +1,5 @@
 package dev.sluice.launcher.batch;
 
-import tools.jackson.databind.node.NullNode;
 import dev.sluice.core.Call;
 import dev.sluice.core.CallOptions;
 import dev.sluice.core.Wait;
@@ -17,6 +16,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NullNode;
 
 /**
  * One row's call. Its start and its outcome are recorded on the job's own thread, so what a killed

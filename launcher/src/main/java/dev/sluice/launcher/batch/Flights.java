@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.sluice.core.CallOptions;
 import dev.sluice.core.PluginInfo;
-import dev.sluice.core.ServiceStatus;
 import dev.sluice.core.Wait;
 import dev.sluice.launcher.batch.progress.Outcome;
 import dev.sluice.launcher.batch.progress.Progress;

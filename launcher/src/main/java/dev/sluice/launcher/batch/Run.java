@@ -104,8 +104,7 @@ final class Run {
       if (!told && stopping.hasRun(SHORT_GRACE)) {
         told = true;
         display.say(
-            "Waiting up to %d s for %s in flight."
-                .formatted(grace.toSeconds(), Summary.rows(left)));
+            "Waiting up to %d s for %s in flight.".formatted(grace.toSeconds(), Count.rows(left)));
       }
       Thread.sleep(LONGEST_PAUSE);
       flights.collect();

@@ -35,11 +35,11 @@ final class StatusLine {
 
   String describe(Tally tally, Duration time, Optional<Wait> wait) {
     double rate = rate(new Sample(time, tally.ended()));
-    StringBuilder line = new StringBuilder(Summary.count(tally.ended()));
-    total.ifPresent(all -> line.append('/').append(Summary.count(all)));
+    StringBuilder line = new StringBuilder(Count.of(tally.ended()));
+    total.ifPresent(all -> line.append('/').append(Count.of(all)));
     line.append(" rows");
     if (tally.failed() > 0) {
-      line.append(", ").append(Summary.count(tally.failed())).append(" failed");
+      line.append(", ").append(Count.of(tally.failed())).append(" failed");
     }
     if (rate > 0) {
       line.append(", ").append(perTime(rate));
@@ -65,7 +65,7 @@ final class StatusLine {
 
   private static String perTime(double perSecond) {
     if (perSecond >= 10) {
-      return Summary.count(Math.round(perSecond)) + "/s";
+      return Count.of(Math.round(perSecond)) + "/s";
     }
     return perSecond >= 0.5
         ? String.format(Locale.ROOT, "%.1f/s", perSecond)

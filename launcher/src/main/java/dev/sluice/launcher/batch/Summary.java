@@ -9,7 +9,6 @@ import dev.sluice.spi.model.Budget;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -27,14 +26,6 @@ record Summary(
     OptionalLong total,
     Duration time,
     boolean resumable) {
-  static String count(long number) {
-    return String.format(Locale.ROOT, "%,d", number);
-  }
-
-  static String rows(long number) {
-    return count(number) + (number == 1 ? " row" : " rows");
-  }
-
   /** Returns a line for each service whose replies have reported tokens. */
   static List<String> tokens(Map<String, Map<String, Double>> unitsUsed) {
     List<String> lines = new ArrayList<>();
@@ -45,7 +36,7 @@ record Summary(
           if (input + output > 0) {
             lines.add(
                 "Tokens used at %s in this run: %s in, %s out."
-                    .formatted(service, count(input), count(output)));
+                    .formatted(service, Count.of(input), Count.of(output)));
           }
         });
     return lines;
@@ -67,7 +58,7 @@ record Summary(
     if (unsure > 0) {
       lines.add(
           "%s in flight when a run was interrupted may have taken effect, and the tool is not safe to repeat. Look for the error 'cancelled' in the output; --resend-unsure sends them again."
-              .formatted(rows(unsure)));
+              .formatted(Count.rows(unsure)));
     }
     return lines;
   }
@@ -76,18 +67,18 @@ record Summary(
     long left = total.orElse(0) - tally.ended();
     return "%s after %s: %s succeeded, %s failed%s."
         .formatted(
-            rows(total.orElse(tally.ended())),
+            Count.rows(total.orElse(tally.ended())),
             Moment.length(time),
-            count(tally.of(Outcome.OK)),
-            count(tally.failed()),
-            left > 0 ? ", " + count(left) + " still to do" : "");
+            Count.of(tally.of(Outcome.OK)),
+            Count.of(tally.failed()),
+            left > 0 ? ", " + Count.of(left) + " still to do" : "");
   }
 
   private String byCode() {
     return tally.byKind().entrySet().stream()
         .filter(kind -> !kind.getKey().equals(Outcome.OK))
         .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-        .map(kind -> count(kind.getValue()) + " " + kind.getKey())
+        .map(kind -> Count.of(kind.getValue()) + " " + kind.getKey())
         .collect(joining(", "));
   }
 }

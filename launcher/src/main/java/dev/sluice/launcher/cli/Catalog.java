@@ -4,6 +4,7 @@ import dev.sluice.core.Platform;
 import dev.sluice.core.PluginInfo;
 import dev.sluice.core.SettingInfo;
 import dev.sluice.core.ToolInfo;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -11,7 +12,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What a platform's plugins offer at one moment, and its JSON form. */
+/** What a platform's plugins offer at one moment, as text and as JSON. */
 public final class Catalog {
   private final List<PluginInfo> plugins;
   private final Map<String, List<ToolInfo>> toolsByPlugin;
@@ -23,23 +24,23 @@ public final class Catalog {
     limitsByService = platform.limits();
   }
 
-  public List<PluginInfo> plugins() {
-    return plugins;
-  }
-
-  /** Goes by the plugin's own list too, since a duplicate that failed has the same id. */
-  public List<ToolInfo> toolsOf(PluginInfo plugin) {
-    return toolsByPlugin.getOrDefault(plugin.id(), List.of()).stream()
-        .filter(tool -> plugin.tools().contains(tool.name()))
-        .toList();
-  }
-
-  public List<String> limitsOf(PluginInfo.ClientInfo client) {
-    return limitsByService.getOrDefault(client.service(), List.of());
+  /** Returns a heading for each plugin, with its problem, tools, services and settings below. */
+  public List<String> toLines() {
+    List<String> lines = new ArrayList<>();
+    for (PluginInfo plugin : plugins) {
+      lines.add("%s: %s (%s)".formatted(plugin.id(), plugin.state().jsonName(), plugin.source()));
+      if (plugin.problem() != null) {
+        lines.add("  problem  " + plugin.problem());
+      }
+      toolsOf(plugin).forEach(tool -> lines.add("  tool     " + toText(tool)));
+      plugin.clients().forEach(client -> lines.add("  service  " + toText(client)));
+      plugin.settings().forEach(setting -> lines.add("  setting  " + toText(setting)));
+    }
+    return lines;
   }
 
   /** Returns every plugin with its tools, services and settings. */
-  public ObjectNode toJson() {
+  ObjectNode toJson() {
     ObjectNode json = JsonNodeFactory.instance.objectNode();
     ArrayNode all = json.putArray("plugins");
     for (PluginInfo plugin : plugins) {
@@ -72,6 +73,43 @@ public final class Catalog {
         .put("idempotent", tool.idempotent())
         .set("inputSchema", tool.inputSchema())
         .set("outputSchema", tool.outputSchema());
+  }
+
+  /** Goes by the plugin's own list too, since a duplicate that failed has the same id. */
+  private List<ToolInfo> toolsOf(PluginInfo plugin) {
+    return toolsByPlugin.getOrDefault(plugin.id(), List.of()).stream()
+        .filter(tool -> plugin.tools().contains(tool.name()))
+        .toList();
+  }
+
+  private List<String> limitsOf(PluginInfo.ClientInfo client) {
+    return limitsByService.getOrDefault(client.service(), List.of());
+  }
+
+  private static String toText(ToolInfo tool) {
+    return tool.name() + ": " + tool.description().lines().findFirst().orElse("");
+  }
+
+  private String toText(PluginInfo.ClientInfo client) {
+    List<String> limits = limitsOf(client);
+    return "%s at %s: %s"
+        .formatted(
+            client.service(),
+            client.baseUrl().isEmpty() ? "any host" : client.baseUrl(),
+            limits.isEmpty() ? "no limits" : String.join(", ", limits));
+  }
+
+  private static String toText(SettingInfo setting) {
+    if (setting.value() != null) {
+      return setting.key() + " = " + setting.value();
+    }
+    String unset = setting.required() ? "required" : "optional";
+    return "%s (%s, %s)%s"
+        .formatted(
+            setting.key(),
+            setting.type(),
+            setting.defaultValue() == null ? unset : "default " + setting.defaultValue(),
+            setting.description() == null ? "" : ": " + setting.description());
   }
 
   private void addServicesAndSettings(PluginInfo plugin, ObjectNode json) {

@@ -13,7 +13,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The services' limits and their use, as text and as JSON. */
-public record LimitsReport(List<ServiceStatus> services) {
+record LimitsReport(List<ServiceStatus> services) {
   List<String> toLines(Clock clock) {
     List<String> lines = new ArrayList<>();
     for (ServiceStatus service : services) {
@@ -26,7 +26,7 @@ public record LimitsReport(List<ServiceStatus> services) {
     return lines;
   }
 
-  public ObjectNode toJson() {
+  ObjectNode toJson() {
     ObjectNode json = JsonNodeFactory.instance.objectNode();
     ArrayNode all = json.putArray("services");
     for (ServiceStatus service : services) {

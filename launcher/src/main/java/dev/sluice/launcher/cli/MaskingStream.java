@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /**
  * Passes UTF-8 text on with secrets masked.
@@ -28,6 +29,13 @@ final class MaskingStream extends OutputStream {
   /** Keeps text back while the secrets are unknown. Text that is never released is never shown. */
   synchronized void hold() {
     holding = true;
+  }
+
+  /** Takes lines out of the text that is being held. */
+  synchronized void dropLinesEndingWith(String text) {
+    String kept = pending.toString(UTF_8).replaceAll("(?m)^.*" + Pattern.quote(text) + "\\R", "");
+    pending.reset();
+    pending.writeBytes(kept.getBytes(UTF_8));
   }
 
   synchronized void release(UnaryOperator<String> newMask) {

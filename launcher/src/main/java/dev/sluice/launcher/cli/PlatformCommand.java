@@ -8,7 +8,7 @@ import picocli.CommandLine.Mixin;
 public abstract class PlatformCommand implements Callable<Integer> {
   protected final Terminal terminal;
 
-  @Mixin protected PlatformOptions options = new PlatformOptions();
+  @Mixin PlatformOptions options = new PlatformOptions();
 
   protected PlatformCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -16,15 +16,15 @@ public abstract class PlatformCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    try (Platform platform = terminal.start(builder())) {
+    try (Platform platform = start(options.builder())) {
       terminal.onStop(() -> stop(platform));
       return run(platform);
     }
   }
 
-  /** Returns the platform to build. */
-  protected Platform.Builder builder() {
-    return options.builder();
+  /** Builds the platform, which has the user's settings so far. */
+  protected Platform start(Platform.Builder builder) {
+    return terminal.start(builder);
   }
 
   /** Does the command's work, and returns the exit code. */

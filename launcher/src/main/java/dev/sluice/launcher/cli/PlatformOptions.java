@@ -45,16 +45,25 @@ public final class PlatformOptions {
     return state == null ? builder : builder.set("store.dir", state);
   }
 
+  /** Returns a builder that keeps no state, and reads a settings file only if one is named. */
+  public Platform.Builder trialBuilder() {
+    Platform.Builder builder = isolatedBuilder().set("store.type", "memory");
+    return config == null ? builder : builder.configFile(config);
+  }
+
   /** Returns a builder that heeds only {@code --plugins} and {@code --set}. */
   public Platform.Builder isolatedBuilder() {
-    Platform.Builder builder =
-        Platform.builder().pluginDirectory(plugins == null ? Folders.plugins() : plugins);
+    Platform.Builder builder = Platform.builder().pluginDirectory(pluginFolder());
     COMMAND_SECTIONS.forEach(builder::allowSection);
     for (String setting : settings) {
       Assignment assignment = Assignment.parse(setting).orElseThrow(PlatformOptions::notASetting);
       builder.set(assignment.key(), assignment.value());
     }
     return builder;
+  }
+
+  public Path pluginFolder() {
+    return plugins == null ? Folders.plugins() : plugins;
   }
 
   private static UsageException notASetting() {

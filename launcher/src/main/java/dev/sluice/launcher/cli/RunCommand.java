@@ -53,8 +53,8 @@ public final class RunCommand extends PlatformCommand {
   }
 
   @Override
-  protected Platform.Builder builder() {
-    return maxWait == null ? options.builder() : options.builder().set("run.max-wait", maxWait);
+  protected Platform start(Platform.Builder builder) {
+    return super.start(maxWait == null ? builder : builder.set("run.max-wait", maxWait));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.sluice.launcher.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.core.Platform;
+import dev.sluice.core.PluginInfo;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
@@ -41,8 +42,22 @@ public final class Terminal {
 
   /** Builds a platform and masks its secrets, also in what plugins print while they load. */
   public Platform start(Platform.Builder builder) {
+    return start(builder, false);
+  }
+
+  /**
+   * Builds a platform as {@link #start(Platform.Builder)} does.
+   *
+   * @param showsProblems whether the command shows each plugin's problem, so that the log need not
+   */
+  Platform start(Platform.Builder builder, boolean showsProblems) {
     stderr.hold();
     Platform platform = builder.build();
+    for (PluginInfo plugin : platform.plugins()) {
+      if (showsProblems && plugin.problem() != null) {
+        stderr.dropLinesEndingWith(plugin.problem());
+      }
+    }
     stderr.release(platform::redact);
     return platform;
   }

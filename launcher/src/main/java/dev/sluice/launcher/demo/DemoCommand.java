@@ -54,11 +54,11 @@ public final class DemoCommand implements Callable<Integer> {
     try (StandInService first = StandInService.start(PER_SECOND);
         StandInService second = StandInService.start(PER_SECOND);
         Platform platform = terminal.start(builderFor(second))) {
+      requireGeocoder(platform);
       if (serve) {
         return serve(platform);
       }
       terminal.onStop(platform::close);
-      requireGeocoder(platform);
       terminal
           .out()
           .printf(
@@ -81,7 +81,6 @@ public final class DemoCommand implements Callable<Integer> {
   }
 
   private int serve(Platform platform) throws NotFoundException {
-    requireGeocoder(platform);
     Server server = Server.start(platform);
     terminal.onStop(server::close);
     Visitors.start(server.calls(), platform.tool(TOOL), PER_SECOND);

@@ -42,7 +42,7 @@ public final class StandInService implements AutoCloseable {
     return URI.create("http://" + HOST + ":" + server.getAddress().getPort());
   }
 
-  public Turnstile.Counts counts() {
+  Turnstile.Counts counts() {
     return turnstile.counts();
   }
 

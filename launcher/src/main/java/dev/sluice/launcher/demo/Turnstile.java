@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
  * A strict service's rate limit: no second holds more than so many served requests, and there is no
  * grace. It shares no code with the platform's limits, which it is there to check.
  */
-public final class Turnstile {
+final class Turnstile {
   private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
 
   /**
@@ -16,7 +16,7 @@ public final class Turnstile {
    *
    * @param busiestSecond the most arrivals, served or not, in any one second
    */
-  public record Counts(int served, int refused, int busiestSecond) {}
+  record Counts(int served, int refused, int busiestSecond) {}
 
   private final int perSecond;
   private final Deque<Long> recentArrivals = new ArrayDeque<>();

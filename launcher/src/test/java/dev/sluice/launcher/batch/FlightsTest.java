@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import tools.jackson.databind.node.ObjectNode;
-import dev.sluice.spi.error.NotFoundException;
 import dev.sluice.core.Platform;
 import dev.sluice.launcher.batch.input.Input;
 import dev.sluice.launcher.batch.input.Mapping;
@@ -21,6 +19,7 @@ import dev.sluice.spi.Tool;
 import dev.sluice.spi.error.ExternalServiceException;
 import dev.sluice.spi.error.HttpErrorResponse;
 import dev.sluice.spi.error.LLMReadableCheckedException;
+import dev.sluice.spi.error.NotFoundException;
 import dev.sluice.spi.http.AbstractApiClient;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +28,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
@@ -39,7 +37,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Which failures stop a run, and which are left to their rows. */
 class FlightsTest {
@@ -184,15 +182,7 @@ class FlightsTest {
     try (Platform platform = builder.build()) {
       Mapping mapping = new Mapping(new InputFields(platform.tool("row").inputSchema()), List.of());
       try (Input input = Input.open(file.toString(), UTF_8, mapping, true)) {
-        Batch batch =
-            new Batch(
-                platform,
-                platform.tool("row"),
-                input,
-                input.rows(),
-                mapping,
-                new Shard(1, 1),
-                OptionalLong.of(rows));
+        Batch batch = Batch.of(platform, platform.tool("row"), input, new Shard(1, 1));
         try (Backlog backlog = new Backlog(batch, policy, progress)) {
           Flights flights = new Flights(batch, policy, progress, backlog);
           backlog.start();

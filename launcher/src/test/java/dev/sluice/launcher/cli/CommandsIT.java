@@ -85,6 +85,16 @@ class CommandsIT {
   }
 
   @Test
+  void listShowsAFailureOnceAndStillWarnsOfUnusedSettings() throws Exception {
+    sluice.write("plugins/broken.jar", "text");
+
+    Run list = sluice.run("list", "--plugins", "plugins").assertExit(0);
+
+    assertThat(list.out()).contains("failed (broken.jar)", "problem");
+    assertThat(list.err()).contains("plugins.geocoder").doesNotContain("broken");
+  }
+
+  @Test
   void describeShowsTheSchemas() throws Exception {
     JsonNode tool = sluice.run("describe", "geocode").assertExit(0).json();
 

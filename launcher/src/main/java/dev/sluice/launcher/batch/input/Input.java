@@ -21,6 +21,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code --in} names: a file, which is checked whole before a row is sent, or a pipe. */
@@ -31,11 +32,8 @@ public final class Input implements Closeable {
   private final Mapping mapping;
   private final InputStream bytes;
   private final @Nullable FileChannel file;
-  private final MessageDigest digest = sha256();
-  private @Nullable Survey survey;
-
-  /** What a pass over the whole file found. */
-  public record Survey(long rows, String sha256) {}
+  private final MessageDigest digest = newDigest();
+  private @Nullable String sha256;
 
   private Input(
       String path,
@@ -79,10 +77,17 @@ public final class Input implements Closeable {
     return new UsageException("The input cannot be read: " + cause.getMessage() + "; check --in.");
   }
 
-  /** Reads a file through, and refuses it if it cannot be read or has no row that can be used. */
-  public @Nullable Survey survey() throws IOException {
+  public Mapping mapping() {
+    return mapping;
+  }
+
+  /**
+   * Reads a file through and counts its rows; a pipe is left unread. Refuses a file that cannot be
+   * read or has no row that can be used.
+   */
+  public OptionalLong survey() throws IOException {
     if (file == null) {
-      return null;
+      return OptionalLong.empty();
     }
     Rows rows = rows();
     long count = 0;
@@ -98,8 +103,13 @@ public final class Input implements Closeable {
     if (count > 0 && refused == count) {
       throw new UsageException("No row of %s can be used. %s".formatted(name, firstRefusal));
     }
-    survey = new Survey(count, HexFormat.of().formatHex(digest.digest()));
-    return survey;
+    sha256 = checksumOfPass();
+    return OptionalLong.of(count);
+  }
+
+  /** Returns the checksum of what was surveyed, if anything was. */
+  public @Nullable String sha256() {
+    return sha256;
   }
 
   /** Starts a pass. A pipe allows only one. */
@@ -122,7 +132,7 @@ public final class Input implements Closeable {
 
   /** Confirms, after a pass, that it read what was surveyed. */
   public void requireUnchanged() {
-    if (survey != null && !survey.sha256().equals(HexFormat.of().formatHex(digest.digest()))) {
+    if (sha256 != null && !sha256.equals(checksumOfPass())) {
       throw new UsageException(name + " was changed during the run; begin again with --restart.");
     }
   }
@@ -134,7 +144,11 @@ public final class Input implements Closeable {
     }
   }
 
-  private static MessageDigest sha256() {
+  private String checksumOfPass() {
+    return HexFormat.of().formatHex(digest.digest());
+  }
+
+  private static MessageDigest newDigest() {
     try {
       return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException everyJdkHasIt) {

@@ -54,7 +54,9 @@ final class LineReader {
     window.clear();
   }
 
-  /** Adds to the window as much again as it holds of a line, and returns false at the file's end. */
+  /**
+   * Adds to the window as much again as it holds of a line, and returns false at the file's end.
+   */
   private boolean readOn(long offset) throws IOException {
     if (offset - windowStart > BLOCK) {
       window.flip().position((int) (offset - windowStart)).compact();

@@ -2,12 +2,10 @@ package dev.sluice.launcher.batch.progress;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import tools.jackson.databind.node.POJONode;
-import tools.jackson.databind.util.RawValue;
 import dev.sluice.spi.error.ErrorCode;
 import dev.sluice.spi.error.LLMReadableCheckedException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamWriteConstraints;
 import tools.jackson.core.json.JsonFactory;
@@ -15,6 +13,8 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.POJONode;
+import tools.jackson.databind.util.RawValue;
 
 /**
  * How a row ended.

@@ -3,8 +3,6 @@ package dev.sluice.launcher.batch.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import tools.jackson.databind.node.POJONode;
-import tools.jackson.databind.util.RawValue;
 import dev.sluice.launcher.batch.input.Header;
 import dev.sluice.launcher.batch.progress.Outcome;
 import dev.sluice.launcher.batch.progress.Progress;
@@ -22,6 +20,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.POJONode;
+import tools.jackson.databind.util.RawValue;
 
 class OutputTest {
   private static final Header ID = new Header(List.of("id"), List.of("id"), ',', 0, false);

@@ -21,7 +21,6 @@ import java.util.regex.Pattern;
  * @param parser throws an {@code IllegalArgumentException} or {@code ArithmeticException} to refuse
  */
 record Scalar(String name, String expected, Function<String, Object> parser) {
-
   private static final Pattern SIZE = Pattern.compile("(?i)([\\d._]+)\\s*(?:([kmgt])(i?))?b");
 
   static Scalar of(Class<?> type) {

@@ -141,7 +141,6 @@ public final class PluginSet implements AutoCloseable {
   @Override
   public void close() {
     Thread watching = watcher;
-
     if (watching != null) {
       watching.interrupt();
     }

@@ -148,7 +148,7 @@ public final class BatchCommand extends PlatformCommand {
     if (destination.complete() && before.byKind().keySet().stream().noneMatch(policy::redoes)) {
       terminal.say(job.out + " is already complete; --restart would begin it again.");
     } else {
-      if (before.ended() > 0) {
+      if (before.ended() > 0 && !policy.retries()) {
         terminal.say("Resuming with " + Count.rows(before.ended()) + " already done.");
       }
       boolean bar =

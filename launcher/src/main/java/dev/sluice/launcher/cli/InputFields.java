@@ -18,7 +18,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
  * Turns texts into the values that a tool's schema asks for.
  *
  * <p>The schema decides and the text never does, so {@code 01220} stays text in a text field. A
- * text that does not fit its field is left as text, for the platform to refuse by name.
+ * text that does not fit its field is left as text, to be refused by name.
  */
 public final class InputFields {
   private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
@@ -52,6 +52,11 @@ public final class InputFields {
   /** Returns the JSON Schema types that a field takes; none where it takes anything. */
   public Set<String> types(String field) {
     return typesOf(schemaOf(field));
+  }
+
+  /** Returns whether a text for a field is read as a list. */
+  boolean takesList(String field) {
+    return types(field).contains("array") && !takesText(schemaOf(field));
   }
 
   /** Returns a field's value, or nothing for a blank text where the field takes no text. */

@@ -28,7 +28,7 @@ public final class PlatformOptions {
   @Option(
       names = "--state",
       paramLabel = "DIR",
-      description = "Where limits are counted. Default: $SLUICE_STATE, or ~/.local/state/sluice.")
+      description = "Where limits are counted. Default: $SLUICE_STATE, or%n~/.local/state/sluice.")
   @Nullable Path state;
 
   @Option(

@@ -77,10 +77,17 @@ sealed interface TypedInput {
 
     /** A key may be repeated to add to a list. A text that is no list itself is then one item. */
     private static Optional<JsonNode> value(InputFields fields, String key, List<String> texts) {
+      boolean list = fields.takesList(key);
       if (texts.size() == 1) {
-        return fields.convert(key, texts.getFirst());
+        Optional<JsonNode> value = fields.convert(key, texts.getFirst());
+        if (list && value.filter(JsonNode::isString).isPresent()) {
+          throw new UsageException(
+              "The items of %1$s are unclear; write %1$s=a,b with no spaces, or JSON like %1$s='[\"a, b\"]'."
+                  .formatted(key));
+        }
+        return value;
       }
-      if (!fields.types(key).contains("array")) {
+      if (!list) {
         throw new UsageException(
             "The field %s is given twice, but takes no list; give it once.".formatted(key));
       }

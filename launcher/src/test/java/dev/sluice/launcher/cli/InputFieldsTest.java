@@ -50,11 +50,9 @@ class InputFieldsTest {
           flag=TRUE                  | {"flag":true}
           flag=maybe                 | {"flag":"maybe"}
           list=[1,2]                 | {"list":[1,2]}
-          list=[1,                   | {"list":"[1,"}
           tags=01220                 | {"tags":["01220"]}
           tags=New York              | {"tags":["New York"]}
           tags=a,2,                  | {"tags":["a","2"]}
-          tags=Hello, world          | {"tags":"Hello, world"}
           tags=                      | {}
           ids=1, 2                   | {"ids":[1,2]}
           days=mon, tue              | {"days":["mon","tue"]}
@@ -73,6 +71,7 @@ class InputFieldsTest {
           """
           text=a text=b     | given twice
           text=Main Street  | is neither
+          list=[1,          | are unclear
           =5                | is neither
           {"a": 1}          | only argument
           {"a":1,"a":2}     | Duplicate
@@ -91,6 +90,12 @@ class InputFieldsTest {
 
     assertThat(TypedInput.parse(arguments).toJson(fields).toString().replace('"', '\''))
         .isEqualTo("{'tags':['a','b','Hello, world'],'ids':[1,2,3]}");
+  }
+
+  @Test
+  void textThatMayBeOneItemOrSeveralIsRefused() {
+    assertThatThrownBy(() -> TypedInput.parse(List.of("tags=Hello, world")).toJson(fields))
+        .hasMessageContainingAll("items of tags are unclear", "JSON");
   }
 
   @Test

@@ -20,6 +20,9 @@ import tools.jackson.databind.node.ObjectNode;
  * Makes a tool's input from a row: each field from its {@code --map}, or the column of its name.
  */
 public final class Mapping {
+  /** Web pages and some spreadsheets write it for the hyphen. */
+  private static final char TYPESET_MINUS = '\u2212';
+
   private final InputFields schema;
   private final Map<String, Field> fields = new LinkedHashMap<>();
   private final Map<String, String> columnsByKey = new LinkedHashMap<>();
@@ -159,7 +162,8 @@ public final class Mapping {
     boolean fromCell = field.template().isColumn();
     String plain =
         fromCell && field.takesNumbers()
-            ? marks.withPoint(text, !field.types().contains("number"), semicolons)
+            ? marks.withPoint(
+                text.replace(TYPESET_MINUS, '-'), !field.types().contains("number"), semicolons)
             : text;
     if (plain == null) {
       throw row.refusal(

@@ -94,11 +94,11 @@ class InputTest {
 
   @Test
   void failsACellThatDoesNotFitItsFieldWithoutACall() throws IOException {
-    assertThat(read("a.csv", "address;size;count\na;1.234,5;\nb;;many\nc;2;007\n"))
+    assertThat(read("a.csv", "address;size;count\na;1.234,5;\nb;;many\nc;\u22122;007\n"))
         .containsExactly(
             "Line 2 has a value for size that is not of the type number.",
             "Line 3 has a value for count that is not of the type integer.",
-            "{'address':'c','size':2,'count':7}");
+            "{'address':'c','size':-2,'count':7}");
   }
 
   @Test

@@ -129,6 +129,8 @@ public final class Cli {
       case UsageException usage -> fail(Exit.USAGE, usage.getMessage());
       case SettingsException settings -> fail(Exit.USAGE, settings.getMessage());
       case IOException io -> fail(Exit.FAILED, io.getMessage());
+      case OutOfMemoryError full ->
+          fail(Exit.FAILED, "Out of memory; allow a larger heap, as in JAVA_OPTS=-Xmx2g.");
       default -> fail(Exit.FAILED, unexpected(failure));
     };
   }

@@ -2,7 +2,7 @@ package dev.sluice.core;
 
 import dev.sluice.core.admission.Gate;
 import dev.sluice.core.config.Settings;
-import dev.sluice.core.limit.FileStore;
+import dev.sluice.core.limit.file.FileStore;
 import dev.sluice.core.plugin.LoadedPlugin;
 import dev.sluice.spi.Default;
 import dev.sluice.spi.limit.LimitStore;

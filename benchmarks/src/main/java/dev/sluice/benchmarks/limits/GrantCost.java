@@ -2,9 +2,9 @@ package dev.sluice.benchmarks.limits;
 
 import dev.sluice.benchmarks.Samples;
 import dev.sluice.benchmarks.Table;
-import dev.sluice.core.limit.FileStore;
 import dev.sluice.core.limit.MemoryStore;
 import dev.sluice.core.limit.ServiceLimits;
+import dev.sluice.core.limit.file.FileStore;
 import dev.sluice.spi.Limit;
 import dev.sluice.spi.limit.Bucket;
 import dev.sluice.spi.limit.Claim;

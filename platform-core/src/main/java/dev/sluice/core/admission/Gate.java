@@ -3,7 +3,7 @@ package dev.sluice.core.admission;
 import dev.sluice.core.CallOptions;
 import dev.sluice.core.Load;
 import dev.sluice.core.Wait;
-import dev.sluice.core.limit.UnusableStoreException;
+import dev.sluice.core.limit.file.UnusableStoreException;
 import dev.sluice.core.time.Scheduler;
 import dev.sluice.spi.error.LLMReadableCheckedException;
 import dev.sluice.spi.error.LimitStoreException;

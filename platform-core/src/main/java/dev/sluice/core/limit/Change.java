@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Something that happened to the ledgers, and its form in a journal. It records what was decided,
  * never a question, so a process that replays it needs to know none of the limits.
  */
-sealed interface Change {
+public sealed interface Change {
   void applyTo(Ledgers ledgers, long holder, long now);
 
   /** Writes a letter for the kind, then the components in their order. */

@@ -21,7 +21,7 @@ import java.util.Set;
  * All that a store remembers: each bucket's ledger, and each holder's slots. A holder is one open
  * store. Questions change no answer; {@link Change}s do. It is not thread-safe.
  */
-final class Ledgers {
+public final class Ledgers {
   /** Grants close together share one pending entry, which keeps the end of each log short. */
   private static final long PENDING_GRID_MICROS = 1 << 14;
 
@@ -36,7 +36,7 @@ final class Ledgers {
     return Math.ceilDiv(now + PENDING_MICROS, PENDING_GRID_MICROS) * PENDING_GRID_MICROS;
   }
 
-  Verdict judge(List<Claim> claims, Priority priority, long now) {
+  public Verdict judge(List<Claim> claims, Priority priority, long now) {
     Refused longest = null;
     for (int i = 0; i < claims.size(); i++) {
       Bucket bucket = claims.get(i).bucket();
@@ -49,11 +49,11 @@ final class Ledgers {
     return longest != null ? longest : new Granted(pendingTime(now));
   }
 
-  Usage usage(Bucket bucket, long now) {
+  public Usage usage(Bucket bucket, long now) {
     return ledger(bucket.key(), now).usage(bucket, leased(bucket.key()), now);
   }
 
-  List<String> keys(String prefix, long now) {
+  public List<String> keys(String prefix, long now) {
     sweep(now);
     return byKey.keySet().stream().filter(key -> key.startsWith(prefix)).toList();
   }
@@ -83,22 +83,22 @@ final class Ledgers {
     }
   }
 
-  Set<Long> holders() {
+  public Set<Long> holders() {
     return Set.copyOf(slotsByHolder.keySet());
   }
 
   /** Forgets the buckets that nothing holds. */
-  void sweep(long now) {
+  public void sweep(long now) {
     byKey.entrySet().removeIf(entry -> entry.getValue().isIdle(now) && leased(entry.getKey()) == 0);
     sweepAt = Math.max(FEWEST_TO_SWEEP, byKey.size() * 2);
   }
 
   /** Adds what other ledgers have logged since a time on their clock, which is behind ours. */
-  void absorb(Ledgers other, long since, long behind, long now) {
+  public void absorb(Ledgers other, long since, long behind, long now) {
     other.byKey.forEach((key, ledger) -> ledger(key, now).absorb(ledger, since, behind));
   }
 
-  void write(DataOutput out) throws IOException {
+  public void write(DataOutput out) throws IOException {
     out.writeInt(byKey.size());
     for (Map.Entry<String, Ledger> entry : byKey.entrySet()) {
       out.writeUTF(entry.getKey());
@@ -111,7 +111,7 @@ final class Ledgers {
     }
   }
 
-  void read(DataInput in) throws IOException {
+  public void read(DataInput in) throws IOException {
     for (int left = in.readInt(); left > 0; left--) {
       Ledger ledger = new Ledger();
       byKey.put(in.readUTF(), ledger);

@@ -7,23 +7,23 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** How many slots one holder has leased, by bucket key. It is not thread-safe. */
-final class Slots {
+public final class Slots {
   private final Map<String, Integer> counts = new HashMap<>();
 
   int count(String key) {
     return counts.getOrDefault(key, 0);
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return counts.isEmpty();
   }
 
-  void lease(String key) {
+  public void lease(String key) {
     counts.put(key, count(key) + 1);
   }
 
   /** Returns a slot, if one is leased. */
-  void free(String key) {
+  public void free(String key) {
     int count = count(key);
     if (count > 1) {
       counts.put(key, count - 1);

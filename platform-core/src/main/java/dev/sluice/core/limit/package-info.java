@@ -1,6 +1,6 @@
 /**
- * The arithmetic of limits over an injected clock, and the two stores built on it: one in memory,
- * and one that shares its changes with other processes through a file. It knows no HTTP.
+ * The arithmetic of limits over an injected clock, and the store that keeps it in memory. It knows
+ * no files, starts no threads and never waits.
  */
 @NullMarked
 package dev.sluice.core.limit;

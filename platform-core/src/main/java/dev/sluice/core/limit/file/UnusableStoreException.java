@@ -1,4 +1,4 @@
-package dev.sluice.core.limit;
+package dev.sluice.core.limit.file;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;

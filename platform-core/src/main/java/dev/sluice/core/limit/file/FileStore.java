@@ -1,6 +1,9 @@
-package dev.sluice.core.limit;
+package dev.sluice.core.limit.file;
 
-import dev.sluice.core.limit.SharedLedgers.Work;
+import dev.sluice.core.limit.Change;
+import dev.sluice.core.limit.Ledgers;
+import dev.sluice.core.limit.Slots;
+import dev.sluice.core.limit.file.SharedLedgers.Work;
 import dev.sluice.spi.limit.Bucket;
 import dev.sluice.spi.limit.Claim;
 import dev.sluice.spi.limit.LimitStore;

@@ -1,5 +1,8 @@
-package dev.sluice.core.limit;
+package dev.sluice.core.limit.file;
 
+import dev.sluice.core.limit.Change;
+import dev.sluice.core.limit.Ledgers;
+import dev.sluice.core.limit.Slots;
 import java.io.IOException;
 
 /** What a store may do while it has the journal to itself. All of it happens at one moment. */

@@ -1,4 +1,4 @@
-package dev.sluice.core.limit;
+package dev.sluice.core.limit.file;
 
 import static java.util.Objects.requireNonNull;
 

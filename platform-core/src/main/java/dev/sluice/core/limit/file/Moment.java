@@ -1,6 +1,6 @@
-package dev.sluice.core.limit;
+package dev.sluice.core.limit.file;
 
-import dev.sluice.core.limit.MachineClocks.Uptime;
+import dev.sluice.core.limit.file.MachineClocks.Uptime;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

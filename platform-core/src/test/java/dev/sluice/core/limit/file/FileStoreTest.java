@@ -1,4 +1,4 @@
-package dev.sluice.core.limit;
+package dev.sluice.core.limit.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;

@@ -1,4 +1,4 @@
-package dev.sluice.core.limit;
+package dev.sluice.core.limit.file;
 
 import static dev.sluice.core.limit.contract.CountedService.call;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,5 +1,7 @@
-package dev.sluice.core.limit;
+package dev.sluice.core.limit.file;
 
+import dev.sluice.core.limit.Change;
+import dev.sluice.core.limit.Ledgers;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;

@@ -16,6 +16,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NullNode;
 
 /**
  * The one way from a front door to the platform: it checks what a caller may use, and keeps the
@@ -98,11 +99,11 @@ public final class Calls implements AutoCloseable {
   }
 
   /**
-   * Starts a call of a tool that {@link #tool} gave.
+   * Starts a call of a tool that {@link #tool} gave, and returns what cancels it.
    *
    * @param onEnd takes the result or the failure once the call is on record, and may block
    */
-  public Call submit(
+  public Runnable submit(
       Caller caller,
       ToolInfo tool,
       JsonNode input,
@@ -119,12 +120,15 @@ public final class Calls implements AutoCloseable {
             input,
             follower == null ? options : options.withProgress(follower::progressed));
     open.put(entry, call);
-    call.whenComplete(
+    call.handle(
         (result, thrown) -> {
+          // A call that waited into the old generation would keep its result alive even as garbage.
+          call.obtrudeValue(NullNode.getInstance());
           ended(entry, thrown);
           onEnd.accept(result, thrown);
+          return true;
         });
-    return call;
+    return () -> call.cancel(true);
   }
 
   @Override

@@ -9,13 +9,15 @@ import java.time.Duration;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLSocketFactory;
 import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpStatus;
 import org.apache.hc.core5.http.MessageConstraintException;
 import org.apache.hc.core5.http.RequestHeaderFieldsTooLargeException;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.io.DefaultBHttpServerConnection;
-import org.apache.hc.core5.http.impl.io.DefaultHttpResponseWriterFactory;
+import org.apache.hc.core5.http.impl.io.DefaultHttpResponseWriter;
+import org.apache.hc.core5.http.impl.io.SessionOutputBufferImpl;
 import org.apache.hc.core5.io.Closer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -28,8 +30,13 @@ import org.slf4j.LoggerFactory;
  * The next request is taken up only when that is done, so replies keep their order.
  */
 final class Connection {
-  /** Small, as thousands of connections may be open; a larger reply bypasses the buffer. */
+  /** Small, as thousands of connections may be open. */
   static final int BUFFER_BYTES = 2048;
+
+  private static final int USUAL_HEAD_BYTES = 256;
+
+  /** Up to this size, copying a body behind its head costs less than a second write. */
+  private static final int LARGEST_JOINED_BODY = 64 * 1024;
 
   private static final int LONGEST_LINE = 8192;
   private static final int MOST_HEADERS = 100;
@@ -39,24 +46,15 @@ final class Connection {
   private static final Http1Config CONFIG =
       Http1Config.custom()
           .setBufferSize(BUFFER_BYTES)
-          .setChunkSizeHint(BUFFER_BYTES)
           .setMaxLineLength(LONGEST_LINE)
           .setMaxHeaderCount(MOST_HEADERS)
           .build();
 
   final ConnectionRules rules;
   private final ReplyOpening opening = new ReplyOpening();
-  final DefaultBHttpServerConnection http =
-      new DefaultBHttpServerConnection(
-          "http",
-          CONFIG,
-          null,
-          null,
-          null,
-          null,
-          null,
-          new DefaultHttpResponseWriterFactory(opening));
-
+  private final DefaultHttpResponseWriter heads = new DefaultHttpResponseWriter(opening);
+  private final DefaultBHttpServerConnection http =
+      new DefaultBHttpServerConnection("http", CONFIG);
   private final Socket tcp;
   private final Consumer<Connection> onClose;
   private Socket socket;
@@ -84,6 +82,19 @@ final class Connection {
 
   OutputStream output() throws IOException {
     return socket.getOutputStream();
+  }
+
+  void write(ClassicHttpResponse head, byte[] body) throws IOException {
+    int joined = body.length <= LARGEST_JOINED_BODY ? body.length : 0;
+    SessionOutputBufferImpl buffer = new SessionOutputBufferImpl(USUAL_HEAD_BYTES + joined);
+    OutputStream out = output();
+    try {
+      heads.write(head, buffer, out);
+    } catch (HttpException e) {
+      throw new IOException(e);
+    }
+    buffer.write(body, out);
+    buffer.flush(out);
   }
 
   /** Starts the time in which the client must do its part. */

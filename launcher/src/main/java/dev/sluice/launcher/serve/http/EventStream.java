@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
-import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.impl.io.ChunkedOutputStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -82,7 +81,7 @@ public final class EventStream {
       connection.awaitServer();
       lastWrite = System.nanoTime();
       return true;
-    } catch (IOException | HttpException clientLeft) {
+    } catch (IOException clientLeft) {
       connection.close();
       return false;
     }

@@ -15,14 +15,12 @@ import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpEntity;
-import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpStatus;
 import org.apache.hc.core5.http.HttpVersion;
 import org.apache.hc.core5.http.MalformedChunkCodingException;
 import org.apache.hc.core5.http.MessageConstraintException;
 import org.apache.hc.core5.http.impl.io.ChunkedOutputStream;
 import org.apache.hc.core5.http.impl.io.SessionOutputBufferImpl;
-import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 import org.apache.hc.core5.http.message.BasicClassicHttpResponse;
 import org.apache.hc.core5.http.message.BasicHeader;
@@ -33,6 +31,7 @@ import tools.jackson.databind.JsonNode;
 /** One request and its one reply, which may be given from any thread. */
 public final class Exchange {
   private static final String JSON = "application/json";
+  private static final byte[] NO_BODY = {};
   private static final Header NO_SNIFFING = new BasicHeader("X-Content-Type-Options", "nosniff");
   private static final Header NO_CACHING = new BasicHeader("Cache-Control", "no-store");
 
@@ -94,7 +93,7 @@ public final class Exchange {
     HttpEntity entity = request.getEntity();
     int limit = connection.rules.maxBody();
     if (!bodyUnread) {
-      return new byte[0];
+      return NO_BODY;
     }
     long declared = entity.getContentLength();
     if (declared <= limit) {
@@ -142,16 +141,13 @@ public final class Exchange {
   public void reply(int status, String contentType, byte[] body) {
     response.addHeader("Content-Type", contentType);
     response.addHeader("Content-Length", body.length);
-    if (!isHead()) {
-      response.setEntity(new ByteArrayEntity(body, null));
-    }
-    send(status);
+    send(status, isHead() ? NO_BODY : body);
   }
 
   /** Replies without a body. */
   public void reply(int status) {
     response.addHeader("Content-Length", 0);
-    send(status);
+    send(status, NO_BODY);
   }
 
   /** Replies with a stream of events. This does not block. */
@@ -230,14 +226,13 @@ public final class Exchange {
   }
 
   /** Sends the head of a reply of unknown length, and returns where its body goes. */
-  OutputStream openStream(String contentType) throws IOException, HttpException {
+  OutputStream openStream(String contentType) throws IOException {
     response.addHeader("Content-Type", contentType);
     response.addHeader("X-Accel-Buffering", "no");
     if (knowsChunks) {
       response.addHeader("Transfer-Encoding", "chunked");
     }
-    sendHead(HttpStatus.SC_OK);
-    connection.http.flush();
+    write(HttpStatus.SC_OK, NO_BODY);
     int size = Connection.BUFFER_BYTES / 4;
     return knowsChunks
         ? new ChunkedOutputStream(new SessionOutputBufferImpl(size), connection.output(), size)
@@ -264,35 +259,30 @@ public final class Exchange {
 
   private void invite() throws IOException {
     if (knowsChunks && "100-continue".equalsIgnoreCase(header("Expect"))) {
-      try {
-        connection.http.sendResponseHeader(new BasicClassicHttpResponse(HttpStatus.SC_CONTINUE));
-        connection.http.flush();
-      } catch (HttpException e) {
-        throw new IOException(e);
-      }
+      connection.write(new BasicClassicHttpResponse(HttpStatus.SC_CONTINUE), NO_BODY);
     }
   }
 
-  private void send(int status) {
+  private void send(int status, byte[] body) {
     try {
       connection.awaitClient();
-      sendHead(status);
-      connection.http.sendResponseEntity(response);
-      connection.http.flush();
-      response.setEntity(null); // An idle connection remembers its last exchange.
+      write(status, body);
       finish();
-    } catch (IOException | HttpException clientLeft) {
+    } catch (IOException clientLeft) {
       connection.close();
     }
   }
 
-  private void sendHead(int status) throws IOException, HttpException {
+  private void write(int status, byte[] body) throws IOException {
     response.setCode(status);
-    response.addHeader(NO_SNIFFING);
-    response.addHeader(NO_CACHING);
+    // No cache keeps the reply to a POST, and no page of another origin can make one.
+    if (!method().equals("POST")) {
+      response.addHeader(NO_SNIFFING);
+      response.addHeader(NO_CACHING);
+    }
     if (!keepsConnection()) {
       response.addHeader("Connection", "close");
     }
-    connection.http.sendResponseHeader(response);
+    connection.write(response, body);
   }
 }

@@ -1,7 +1,5 @@
 package dev.sluice.launcher.serve.mcp;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.launcher.cli.Moment;
 import dev.sluice.launcher.serve.call.Json;
 import dev.sluice.spi.Content;
@@ -11,7 +9,6 @@ import dev.sluice.spi.error.LLMReadableCheckedException;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.databind.util.RawValue;
 
 /** Puts the end of a call into words for a model. */
 final class Results {
@@ -32,10 +29,9 @@ final class Results {
     if (parts.isPresent()) {
       return Json.object().set("content", parts.get());
     }
-    String written = new String(json, UTF_8);
-    ObjectNode answer = text(result.isString() ? result.stringValue() : written);
+    ObjectNode answer = text(result.isString() ? result : Written.asText(json));
     return result.isObject() || (modern && result.isArray())
-        ? answer.putRawValue("structuredContent", new RawValue(written))
+        ? answer.set("structuredContent", Written.asIs(json))
         : answer;
   }
 
@@ -44,7 +40,7 @@ final class Results {
     ObjectNode json = failure.toJson();
     ObjectNode error = json.withObjectProperty("error").put("advice", advice(failure));
     error.put("message", shortened(error.path("message").stringValue("")));
-    return text(new String(Json.write(json), UTF_8)).put("isError", true);
+    return text(Written.asText(Json.write(json))).put("isError", true);
   }
 
   private static String shortened(String message) {
@@ -66,9 +62,9 @@ final class Results {
         : "Give up on this call and tell the user; retrying will not help.";
   }
 
-  private static ObjectNode text(String text) {
+  private static ObjectNode text(JsonNode text) {
     ObjectNode result = Json.object();
-    result.putArray("content").addObject().put("type", "text").put("text", text);
+    result.putArray("content").addObject().put("type", "text").set("text", text);
     return result;
   }
 }

@@ -1,6 +1,5 @@
 package dev.sluice.launcher.serve.mcp;
 
-import dev.sluice.core.Call;
 import dev.sluice.core.ToolInfo;
 import dev.sluice.launcher.serve.call.Caller;
 import dev.sluice.launcher.serve.call.Calls;
@@ -52,14 +51,14 @@ final class Tools {
       pending.channel.verify(tool, arguments);
       tool.require(request.meta().path(Meta.CAPABILITIES));
     }
-    Call call =
+    Runnable cancel =
         calls.submit(
             caller,
             tool.info(),
             arguments,
             ProgressNotices.of(pending, calls.platform()),
             (result, thrown) -> pending.attempt(() -> answer(pending, tool, result, thrown)));
-    pending.ended().thenRun(() -> call.cancel(true));
+    pending.ended().thenRun(cancel);
   }
 
   private void answer(Pending pending, McpTool tool, JsonNode result, @Nullable Throwable thrown) {

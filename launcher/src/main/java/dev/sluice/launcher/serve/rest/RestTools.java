@@ -1,6 +1,5 @@
 package dev.sluice.launcher.serve.rest;
 
-import dev.sluice.core.Call;
 import dev.sluice.core.ToolInfo;
 import dev.sluice.launcher.cli.Catalog;
 import dev.sluice.launcher.serve.call.Caller;
@@ -43,10 +42,10 @@ public final class RestTools {
     ToolInfo tool = find(caller, name);
     try {
       JsonNode input = body.length == 0 ? Json.object() : Json.read(body);
-      Call call =
+      Runnable cancel =
           calls.submit(
               caller, tool, input, null, (result, thrown) -> answer(exchange, result, thrown));
-      exchange.onDisconnect(() -> call.cancel(true));
+      exchange.onDisconnect(cancel);
     } catch (InvalidInputException e) {
       fail(exchange, e);
     }

@@ -31,7 +31,10 @@ final class ContentCodings {
    */
   static HttpEntity decoded(HttpResponse response, ResponseBody body, boolean callerAsked)
       throws IOException {
-    List<Decoder> layers = new ArrayList<>(0);
+    if (!response.containsHeader(HttpHeaders.CONTENT_ENCODING)) {
+      return body.asEntity();
+    }
+    List<Decoder> layers = new ArrayList<>(MOST_LAYERS);
     for (var codings = MessageSupport.iterateTokens(response, HttpHeaders.CONTENT_ENCODING);
         codings.hasNext(); ) {
       String coding = codings.next().toLowerCase(Locale.ROOT);

@@ -4,6 +4,7 @@ import dev.sluice.spi.host.SendException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
+import java.util.Arrays;
 import java.util.Objects;
 import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.io.entity.AbstractHttpEntity;
@@ -21,6 +22,8 @@ final class ResponseBody extends InputStream {
 
   private static final Timeout QUICK_READ = Timeout.ofMilliseconds(10);
   private static final int DRAIN_BUFFER = 4096;
+  private static final int FIRST_ARRAY = 128 * 1024;
+  private static final int GROWTH = 10;
 
   /** Wraps a stream in a decompressor. */
   interface Decoder {
@@ -99,9 +102,18 @@ final class ResponseBody extends InputStream {
   @Override
   public byte[] readAllBytes() throws IOException {
     long length = knownLength();
-    return length < 0 || length > Integer.MAX_VALUE
-        ? super.readAllBytes()
-        : readNBytes((int) length);
+    if (length < 0 || length > Integer.MAX_VALUE) {
+      return super.readAllBytes();
+    }
+    // The JDK would read in small pieces and copy them all. A length is believed only in steps.
+    byte[] bytes = {};
+    while (!complete) {
+      int filled = bytes.length;
+      long room = Math.max(FIRST_ARRAY, (long) filled * GROWTH);
+      bytes = Arrays.copyOf(bytes, filled + (int) Math.min(room, length - count));
+      readNBytes(bytes, filled, bytes.length - filled);
+    }
+    return bytes;
   }
 
   @Override

@@ -110,7 +110,7 @@ public abstract class HttpErrorResponse extends LLMReadableCheckedException {
     String advice =
         switch (codeOf(status)) {
           case INVALID_INPUT -> "change the input";
-          case UNAUTHORIZED -> "the operator must check the credentials";
+          case UNAUTHORIZED -> "the operator must check the credentials or the access rights";
           case NOT_FOUND -> "check the input and the service's base URL";
           default -> isPassing(status) ? retryIn(answer.retryAfter()) : "retrying will not help";
         };

@@ -7,6 +7,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -90,6 +92,18 @@ final class Answer extends Call {
     return copy();
   }
 
+  @Override
+  public CompletableFuture<JsonNode> orTimeout(long timeout, TimeUnit unit) {
+    return Stage.unlessDone(
+        this, timeout, unit, () -> completeExceptionally(new TimeoutException()));
+  }
+
+  @Override
+  public CompletableFuture<JsonNode> completeOnTimeout(
+      JsonNode value, long timeout, TimeUnit unit) {
+    return Stage.unlessDone(this, timeout, unit, () -> complete(value));
+  }
+
   private void leaveJob() {
     Job followed;
     synchronized (this) {
@@ -104,29 +118,6 @@ final class Answer extends Call {
     dispatcher.unanswered.remove(this);
     if (followed != null) {
       followed.leave(this);
-    }
-  }
-
-  private static final class Stage<T> extends CompletableFuture<T> {
-    private final Executor threads;
-
-    Stage(Executor threads) {
-      this.threads = threads;
-    }
-
-    @Override
-    public Executor defaultExecutor() {
-      return threads;
-    }
-
-    @Override
-    public <U> CompletableFuture<U> newIncompleteFuture() {
-      return new Stage<>(threads);
-    }
-
-    @Override
-    public CompletionStage<T> minimalCompletionStage() {
-      return copy();
     }
   }
 }

@@ -2,23 +2,15 @@ package dev.sluice.core.job;
 
 import dev.sluice.core.Call;
 import dev.sluice.core.CallOptions;
-import dev.sluice.core.admission.Demand;
 import dev.sluice.core.admission.Gate;
-import dev.sluice.core.admission.Need;
 import dev.sluice.core.admission.Reports;
-import dev.sluice.core.admission.Service;
 import dev.sluice.core.model.Models;
 import dev.sluice.core.plugin.LoadedTool;
 import dev.sluice.core.plugin.PluginSet;
 import dev.sluice.core.pool.HttpPool;
 import dev.sluice.core.time.Scheduler;
-import dev.sluice.spi.Charge;
-import dev.sluice.spi.JobRequirements;
 import dev.sluice.spi.error.LLMReadableCheckedException;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -36,7 +28,8 @@ public final class Dispatcher {
   final Unanswered unanswered = new Unanswered();
 
   private final PluginSet plugins;
-  private final Runs runs = new Runs();
+  private final Planner planner;
+  private final Runs runs;
 
   public Dispatcher(
       PluginSet plugins,
@@ -51,6 +44,8 @@ public final class Dispatcher {
     this.models = models;
     this.scheduler = scheduler;
     this.cache = new ResultCache(cache.maxSize(), scheduler);
+    this.planner = new Planner(pool.services(), models);
+    this.runs = new Runs(scheduler);
     this.backOffs = new BackOffs(scheduler);
     plugins.onToolsChanged(this.cache::stopSharing);
   }
@@ -86,19 +81,7 @@ public final class Dispatcher {
         throw Reports.closed();
       }
       LoadedTool tool = retain(name);
-      Thread current = Thread.currentThread();
-      ClassLoader own = current.getContextClassLoader();
-      current.setContextClassLoader(tool.plugin().classLoader());
-      Input.Bound input;
-      Job.Plan plan;
-      try {
-        input = Input.of(tool, given);
-        plan = plan(tool, input);
-      } finally {
-        current.setContextClassLoader(own);
-        tool.plugin().release();
-      }
-      start(plan, input, answer, parent);
+      start(tool.plugin().callAndRelease(() -> planner.plan(tool, given)), answer, parent);
     } catch (Throwable thrown) {
       answer.completeExceptionally(Failures.of(thrown, name, pool));
     }
@@ -125,20 +108,24 @@ public final class Dispatcher {
     runs.remove(run);
   }
 
-  private void start(Job.Plan plan, Input.Bound input, Answer answer, @Nullable Run parent) {
+  private void start(Job.Plan plan, Answer answer, @Nullable Run parent) {
     ResultCache.Key key = plan.key();
     while (true) {
-      JsonNode kept = key == null ? null : cache.find(key, input.tool());
+      JsonNode kept = key == null ? null : cache.find(key, plan.input().tool());
       if (kept != null) {
         answer.complete(kept);
         return;
       }
-      Job job = new Job(this, plan, input, answer, parent);
+      Job job = new Job(this, plan, answer, parent);
       // A nested call goes to the front, so it must not join a job at the back, or its own parent.
       Job shared = key == null || parent != null ? null : cache.share(key, job);
       if (shared == null) {
         answer.follow(job);
         job.enqueue();
+        if (key != null && answer.options.batch()) {
+          limitWait(
+              answer); // A more urgent caller may join, and the job then waits as that one would.
+        }
         return;
       }
       if (shared.join(answer)) {
@@ -150,7 +137,7 @@ public final class Dispatcher {
     }
   }
 
-  /** Holds a caller who joined another's job to its own longest wait. */
+  /** Holds one caller of a shared job to its own longest wait. */
   private void limitWait(Answer answer) {
     Duration allowed = answer.options.maxWait();
     if (allowed != null) {
@@ -168,38 +155,5 @@ public final class Dispatcher {
         .waiting()
         .filter(wait -> wait.expected().compareTo(left) >= 0)
         .ifPresent(wait -> answer.completeExceptionally(Reports.tooLong(wait, allowed)));
-  }
-
-  private Job.Plan plan(LoadedTool tool, Input.Bound input) throws LLMReadableCheckedException {
-    String name = tool.info().name();
-    JobRequirements requirements = tool.tool().getRequirements(input.value());
-    List<Need> needs = needs(name, tool.plugin().id(), requirements);
-    for (Models.Reservation model : models.reserve(requirements)) {
-      List<Need> more = needs(name, model.plugin(), model.requirements());
-      needs = Need.merged(Stream.concat(needs.stream(), more.stream()).toList(), Math::max);
-    }
-    return new Job.Plan(
-        name,
-        requirements.requiresHttpConnection() ? new Demand(true, needs) : Demand.NOTHING,
-        Scheduler.micros(requirements.getTimeout()),
-        tool.tool().getCacheDuration().isPositive()
-            ? new ResultCache.Key(name, input.canonical())
-            : null);
-  }
-
-  private List<Need> needs(String tool, String plugin, JobRequirements requirements)
-      throws LLMReadableCheckedException {
-    List<Need> needs = List.of();
-    for (Map.Entry<String, List<Charge>> declared : requirements.getServices().entrySet()) {
-      Service service = pool.services().named(declared.getKey(), plugin);
-      if (service == null) {
-        throw new LLMReadableCheckedException(
-            "The tool %s declares the service %s, which no active plugin adds; the operator must install or set up that plugin."
-                .formatted(tool, declared.getKey()));
-      }
-      List<Need> more = service.needs(declared.getValue());
-      needs = needs.isEmpty() ? more : Stream.concat(needs.stream(), more.stream()).toList();
-    }
-    return needs;
   }
 }

@@ -43,17 +43,18 @@ final class Job extends Waiter {
   private boolean over;
   private int retries;
 
-  /** What a job is made from, apart from its input. */
-  record Plan(String tool, Demand demand, long timeoutMicros, ResultCache.@Nullable Key key) {}
+  /** What a job is made from. */
+  record Plan(
+      Input.Bound input, Demand demand, long timeoutMicros, ResultCache.@Nullable Key key) {}
 
-  Job(Dispatcher dispatcher, Plan plan, Input input, Answer caller, @Nullable Run parent) {
+  Job(Dispatcher dispatcher, Plan plan, Answer caller, @Nullable Run parent) {
     super(plan.demand(), stageUnder(parent));
     this.dispatcher = dispatcher;
-    this.tool = plan.tool();
+    this.tool = plan.input().tool().info().name();
     this.timeoutMicros = plan.timeoutMicros();
     this.key = plan.key();
     this.parent = parent;
-    this.input = input;
+    this.input = plan.input();
     this.urgency = caller.options;
     this.callers = Set.of(caller);
   }

@@ -101,7 +101,8 @@ final class Run {
       try {
         job.reportStart();
         clock.start();
-        result = invoke();
+        LoadedTool tool = dispatcher.retain(job.tool);
+        result = tool.plugin().callAndRelease(() -> invoke(tool));
       } catch (Throwable thrown) {
         failure = Failures.of(thrown, job.tool, dispatcher.pool);
       } finally {
@@ -111,12 +112,7 @@ final class Run {
     end(result, failure);
   }
 
-  /** Runs the tool's current code, which stays loaded meanwhile. */
-  private JsonNode invoke() throws Exception {
-    LoadedTool tool = dispatcher.retain(job.tool);
-    Thread current = Thread.currentThread();
-    ClassLoader own = current.getContextClassLoader();
-    current.setContextClassLoader(tool.plugin().classLoader());
+  private JsonNode invoke(LoadedTool tool) throws Exception {
     sender.attach();
     idempotent = tool.info().idempotent();
     try {
@@ -128,8 +124,6 @@ final class Run {
       return result;
     } finally {
       sender.detach();
-      current.setContextClassLoader(own);
-      tool.plugin().release();
     }
   }
 

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * turn.
  */
 final class RunningClock {
+  /** Most jobs end sooner than this, and so never need a timer for a longer timeout. */
+  static final long ARM_WITHIN_MICROS = 1_000_000;
+
   private final Scheduler scheduler;
   private final @Nullable RunningClock parent;
   private final Runnable onTimeout;
@@ -16,6 +19,7 @@ final class RunningClock {
   /** No monitor: setting a timer may park, and on JDK 21 that would pin the thread's carrier. */
   private final ReentrantLock lock = new ReentrantLock();
 
+  private boolean armed;
   private long remaining;
   private long runningSince;
   private Scheduler.@Nullable Timer timer;
@@ -27,8 +31,20 @@ final class RunningClock {
       Scheduler scheduler, long timeoutMicros, @Nullable RunningClock parent, Runnable onTimeout) {
     this.scheduler = scheduler;
     this.remaining = timeoutMicros;
+    this.armed = timeoutMicros <= ARM_WITHIN_MICROS;
     this.parent = parent;
     this.onTimeout = onTimeout;
+  }
+
+  /** Lets the timeout take effect. */
+  void arm() {
+    lock.lock();
+    try {
+      armed = true;
+      setTimer();
+    } finally {
+      lock.unlock();
+    }
   }
 
   void start() {
@@ -49,17 +65,26 @@ final class RunningClock {
   private void count(int change) {
     lock.lock();
     try {
+      if (waits == 0) {
+        remaining -= scheduler.now() - runningSince;
+      }
       waits += change;
       if (waits == 0) {
         runningSince = scheduler.now();
-        timer = scheduler.schedule(remaining, () -> scheduler.execute(onTimeout));
+        setTimer();
       } else if (timer != null) {
         timer.cancel();
         timer = null;
-        remaining -= scheduler.now() - runningSince;
       }
     } finally {
       lock.unlock();
+    }
+  }
+
+  private void setTimer() {
+    if (armed && waits == 0 && timer == null) {
+      long left = Math.max(0, runningSince + remaining - scheduler.now());
+      timer = scheduler.schedule(left, () -> scheduler.execute(onTimeout));
     }
   }
 }

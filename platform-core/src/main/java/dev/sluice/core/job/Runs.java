@@ -1,6 +1,7 @@
 package dev.sluice.core.job;
 
 import dev.sluice.core.admission.Reports;
+import dev.sluice.core.time.Scheduler;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -9,16 +10,26 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 
-/** The jobs that have started and not ended, for whoever shuts the platform down. */
+/** The jobs that have started and not ended, for their timeouts and for shutting down. */
 final class Runs {
   private final Set<Run> running = ConcurrentHashMap.newKeySet();
   private final List<CountDownLatch> watchers = new CopyOnWriteArrayList<>();
 
+  private final AtomicBoolean armingDue = new AtomicBoolean();
+  private final Scheduler scheduler;
   private volatile boolean closed;
+
+  Runs(Scheduler scheduler) {
+    this.scheduler = scheduler;
+  }
 
   void add(Run run) {
     running.add(run);
+    if (!armingDue.get() && !armingDue.getAndSet(true)) {
+      scheduler.schedule(RunningClock.ARM_WITHIN_MICROS, this::armClocks);
+    }
     if (closed) {
       run.stop(Reports.closed());
     }
@@ -55,5 +66,10 @@ final class Runs {
     } finally {
       watchers.remove(none);
     }
+  }
+
+  private void armClocks() {
+    armingDue.set(false);
+    running.forEach(run -> run.clock.arm());
   }
 }

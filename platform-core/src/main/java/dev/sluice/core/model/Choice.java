@@ -45,15 +45,8 @@ final class Choice<M> {
   /** Uses the model, keeping its plugin loaded meanwhile. */
   <T> T use(Use<M, T> use) throws LLMReadableCheckedException {
     LoadedPlugin provider = retain();
-    Thread current = Thread.currentThread();
-    ClassLoader own = current.getContextClassLoader();
-    current.setContextClassLoader(provider.classLoader());
-    try {
-      return use.apply(provider.id(), Objects.requireNonNull(modelOf.apply(provider)));
-    } finally {
-      current.setContextClassLoader(own);
-      provider.release();
-    }
+    return provider.callAndRelease(
+        () -> use.apply(provider.id(), Objects.requireNonNull(modelOf.apply(provider))));
   }
 
   private LoadedPlugin retain() throws LLMReadableCheckedException {

@@ -72,9 +72,17 @@ public final class LoadedPlugin {
                         .formatted(id, type.getName())));
   }
 
-  /** Returns the context class loader for its code. */
-  public ClassLoader classLoader() {
-    return version.classLoader();
+  /** Runs its code under its own context class loader, and then ends one {@link #retain}. */
+  public <T, E extends Exception> T callAndRelease(Work<T, E> work) throws E {
+    Thread thread = Thread.currentThread();
+    ClassLoader own = thread.getContextClassLoader();
+    thread.setContextClassLoader(version.classLoader());
+    try {
+      return work.call();
+    } finally {
+      thread.setContextClassLoader(own);
+      release();
+    }
   }
 
   /**
@@ -95,5 +103,10 @@ public final class LoadedPlugin {
   @Override
   public String toString() {
     return id;
+  }
+
+  /** Something that uses a plugin's code. */
+  public interface Work<T, E extends Exception> {
+    T call() throws E;
   }
 }

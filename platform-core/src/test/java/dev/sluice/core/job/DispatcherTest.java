@@ -5,6 +5,7 @@ import static dev.sluice.core.Rig.PLACE;
 import static dev.sluice.core.Rig.failureOf;
 import static dev.sluice.core.Rig.until;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.core.Call;
 import dev.sluice.core.CallOptions;
@@ -19,18 +20,24 @@ import dev.sluice.spi.error.RateLimitedException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import org.apache.hc.client5.http.classic.methods.HttpGet;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NullNode;
 
 class DispatcherTest {
   @RegisterExtension final Rig rig = new Rig().set("http.pool-size", 1);
@@ -139,6 +146,48 @@ class DispatcherTest {
     call.orTimeout(0, TimeUnit.SECONDS);
 
     until(() -> rig.load().isIdle());
+  }
+
+  @Test
+  void stagesAfterACallersOwnTimeoutKeepOffTheJdksThreads() throws Exception {
+    rig.tool("block", PLACE, (text, job) -> block());
+    Call call = rig.call("block");
+    Call other = rig.call("block");
+    CompletableFuture<?> derived = call.thenApply(result -> result);
+    BlockingQueue<String> threads = new LinkedBlockingQueue<>();
+    List.of(call, other, derived)
+        .forEach(
+            each -> each.whenComplete((r, e) -> threads.add(Thread.currentThread().getName())));
+
+    derived.orTimeout(1, TimeUnit.MILLISECONDS);
+    assertThat(threads.take()).isEqualTo("sluice");
+    call.orTimeout(1, TimeUnit.MILLISECONDS);
+    other.completeOnTimeout(NullNode.getInstance(), 1, TimeUnit.MILLISECONDS);
+
+    assertThat(List.of(threads.take(), threads.take())).containsOnly("sluice");
+    assertThatThrownBy(call::get).hasCauseInstanceOf(TimeoutException.class);
+    assertThat(other.get().isNull()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {300, 1000, 1001, 60_000})
+  void aTimeoutComesOnTimeWhateverItsLength(int millis) throws Exception {
+    FakeScheduler clock = rig.fakeClock();
+    rig.tool(
+        "block",
+        requirements -> requirements.setTimeout(Duration.ofMillis(millis)),
+        (text, job) -> block());
+    Call first = rig.call("block");
+    started.acquire();
+    clock.advance(Duration.ofMillis(100));
+    Call second = rig.call("block");
+    started.acquire();
+
+    clock.advance(Duration.ofMillis(millis - 100));
+    assertThat(failureOf(first).getCode()).isEqualTo(ErrorCode.TIMEOUT);
+    assertThat(second).isNotDone();
+    clock.advance(Duration.ofMillis(100));
+    assertThat(failureOf(second).getCode()).isEqualTo(ErrorCode.TIMEOUT);
   }
 
   @Test

@@ -134,6 +134,19 @@ class ResultCacheTest {
   }
 
   @Test
+  void aRowKeepsItsLongestWaitWhenAMoreUrgentCallerJoinsIt() throws Exception {
+    rig.call("block");
+    Call row = rig.call("kept", "a", CallOptions.batch("run").withMaxWait(Duration.ofSeconds(5)));
+    Call urgent = rig.call("kept", "a");
+
+    clock.advance(Duration.ofSeconds(5));
+    assertThat(failureOf(row).getCode()).isEqualTo(ErrorCode.BUSY);
+    release.countDown();
+
+    assertThat(urgent.get().get("found").stringValue()).isEqualTo("a");
+  }
+
+  @Test
   void callersWhoOutlastTheFirstGoOnTogetherAndCanStillLeave() throws Exception {
     rig.call("block");
     Call first = rig.call("kept", "a", CallOptions.DEFAULT.withMaxWait(Duration.ofSeconds(1)));

@@ -71,7 +71,7 @@ final class Harness implements AutoCloseable {
     List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
     for (int i = 0; i < 200; i++) {
       call(tool);
-      loaders.add(new WeakReference<>(set.tool(tool).plugin().classLoader()));
+      loaders.add(new WeakReference<>(set.tool(tool).tool().getClass().getClassLoader()));
       Files.move(
           Files.write(jar.resolveSibling(".next"), bytes),
           jar,
@@ -97,16 +97,13 @@ final class Harness implements AutoCloseable {
   }
 
   static String call(LoadedTool tool) throws Exception {
-    Thread thread = Thread.currentThread();
-    ClassLoader own = thread.getContextClassLoader();
-    thread.setContextClassLoader(tool.plugin().classLoader());
-    try {
-      Object input = tool.bind(JsonNodeFactory.instance.objectNode());
-      JsonNode result = tool.toJson(tool.tool().execute(input, null));
-      return result.path("text").asString();
-    } finally {
-      thread.setContextClassLoader(own);
+    if (!tool.plugin().retain()) {
+      throw new IllegalStateException("The tool's plugin has been unloaded");
     }
+    Object input = tool.bind(JsonNodeFactory.instance.objectNode());
+    JsonNode result =
+        tool.plugin().callAndRelease(() -> tool.toJson(tool.tool().execute(input, null)));
+    return result.path("text").asString();
   }
 
   /** Returns the plugin with this id or from this file. */

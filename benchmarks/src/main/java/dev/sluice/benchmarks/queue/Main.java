@@ -18,7 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 
-/** Queues jobs behind a pool of one. */
+/**
+ * What waiting costs: in one lane behind a pool of one, and in many. The arguments choose among
+ * {@code heap}, {@code length}, {@code hosts} and {@code services}.
+ */
 public final class Main {
   private static final int MANY = 100_000;
   private static final int BURST = 1000;
@@ -28,13 +31,28 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) throws Exception {
+    List<String> parts = List.of("heap", "length", "hosts", "services");
+    for (String part : arguments.length == 0 ? parts : List.of(arguments)) {
+      switch (part) {
+        case "heap" -> heap();
+        case "length" -> length();
+        case "hosts" -> ManyLanes.hosts();
+        case "services" -> ManyLanes.services();
+        default -> throw new IllegalArgumentException("Choose from " + parts + ", not " + part);
+      }
+    }
+  }
+
+  private static void heap() throws InterruptedException {
     Table heap = new Table("Heap for each of 100,000 waiting jobs (target: 400 B)", "job", "bytes");
     heap.row("plain", bytesPerJob(Duration.ZERO, CallOptions.DEFAULT));
     heap.row(
         "with a longest wait",
         bytesPerJob(Duration.ZERO, CallOptions.DEFAULT.withMaxWait(Duration.ofHours(1))));
     heap.row("of a tool whose results keep", bytesPerJob(Duration.ofHours(1), CallOptions.DEFAULT));
+  }
 
+  private static void length() throws InterruptedException {
     Map<Integer, List<Double>> costs = Map.of(1000, new ArrayList<>(), MANY, new ArrayList<>());
     for (int round = 0; round < ROUNDS; round++) {
       for (var waiting : costs.entrySet()) {
@@ -64,7 +82,6 @@ public final class Main {
       if (platform.load().waiting() != MANY + 1) {
         throw new IllegalStateException("Not every job is waiting: " + platform.load());
       }
-
       return bytes;
     }
   }

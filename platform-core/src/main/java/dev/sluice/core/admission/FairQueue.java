@@ -22,6 +22,10 @@ final class FairQueue {
     return size;
   }
 
+  boolean isEmpty() {
+    return size == 0;
+  }
+
   void add(Waiter waiter) {
     lines.computeIfAbsent(waiter.options.caller(), unused -> new Line()).add(waiter);
     count(waiter, 1);
@@ -39,16 +43,14 @@ final class FairQueue {
     }
   }
 
-  /** Returns whose turn it is, passing over new jobs where none may start. */
-  @Nullable Waiter head(boolean mayStart) {
-    if (mayStart || underWay > 0) {
-      for (Line line : lines.values()) {
-        if (mayStart || line.lastUnderWay != null) {
-          return line.first;
-        }
-      }
+  /** Returns whose turn it is. Where no job may start, that is a new one only if all are. */
+  Waiter head(boolean mayStart) {
+    Iterator<Line> each = lines.values().iterator();
+    Line line = each.next();
+    while (!mayStart && underWay > 0 && line.lastUnderWay == null) {
+      line = each.next();
     }
-    return null;
+    return Objects.requireNonNull(line.first);
   }
 
   /** Returns a waiter whose job has not started, if there is one. */

@@ -3,9 +3,11 @@ package dev.sluice.core.admission;
 import dev.sluice.core.CallOptions;
 import dev.sluice.core.Load;
 import dev.sluice.core.Wait;
+import dev.sluice.core.admission.Referee.Admission;
+import dev.sluice.core.admission.Referee.Decision;
+import dev.sluice.core.admission.Referee.Refusal;
 import dev.sluice.core.limit.file.UnusableStoreException;
 import dev.sluice.core.time.Scheduler;
-import dev.sluice.spi.error.LLMReadableCheckedException;
 import dev.sluice.spi.error.LimitStoreException;
 import dev.sluice.spi.limit.LimitStore;
 import dev.sluice.spi.limit.Priority;
@@ -18,7 +20,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Admits a waiter once its whole demand fits.
+ * Admits a waiter once its whole demand fits: the {@link Referee} says whose turn it is, and the
+ * store whether the limits allow it.
  *
  * <p>A waiter holds nothing, so no two can block each other. One lock guards the counts, the lanes
  * and the meters. Whoever changes something under it then picks the next step, and takes that step
@@ -32,39 +35,27 @@ public final class Gate {
   /** How long waiters sit out a store that is down, before they fail with its cause. */
   private static final long OUTAGE_WAIT_MICROS = 2_000_000;
 
-  /**
-   * A lane that is moving may overrun a deadline by this much, so that a wait of zero gets its
-   * chance, also from a shared store that must first open its file or connection.
-   */
-  private static final long DEADLINE_GRACE_MICROS = 1_000_000;
-
+  final Referee referee;
   final Arrears arrears;
   volatile LimitStore store;
 
-  private final int places;
-  private final AdmissionSettings settings;
   private final Scheduler scheduler;
+  private final Alarm alarm;
   private final ReentrantLock lock = new ReentrantLock();
-  private final Lanes lanes = new Lanes();
   private final UnclaimedPermits unclaimed = new UnclaimedPermits();
 
-  private int placesHeld;
-  private int running;
+  /** Whether the last decision left lanes awake, for whoever made it to come back to. */
+  private volatile boolean unsettled;
+
   private int openPermits;
-  private long events;
-  private long scans;
   private long storeDownSince = Scheduler.NEVER;
-  private long wakeAt = Scheduler.NEVER;
-  private Scheduler.@Nullable Timer wake;
-  private boolean draining;
-  private boolean closed;
 
   public Gate(int places, AdmissionSettings settings, LimitStore store, Scheduler scheduler) {
-    this.places = places;
-    this.settings = settings;
+    this.referee = new Referee(places, settings);
     this.store = store;
     this.scheduler = scheduler;
     this.arrears = new Arrears(this, scheduler);
+    this.alarm = new Alarm(scheduler, this::ring);
   }
 
   /**
@@ -77,34 +68,35 @@ public final class Gate {
 
   /** Queues a waiter. It may hear its outcome before this returns. */
   public void enqueue(Waiter waiter, CallOptions options) {
-    run(read(() -> join(waiter, options)));
+    run(decide(() -> join(waiter, options)));
   }
 
   /** Takes a waiter out of the queue, and returns false if its outcome is already decided. */
   public boolean withdraw(Waiter waiter) {
-    boolean withdrawn = read(() -> leave(waiter));
+    boolean withdrawn = locked(() -> referee.leave(waiter));
     advance();
     return withdrawn;
   }
 
   /** Queues a waiter anew under more urgent options, if it is still waiting. */
   public void promote(Waiter waiter, CallOptions options) {
-    run(read(() -> leave(waiter) ? join(waiter, options) : null));
+    run(decide(() -> referee.leave(waiter) ? join(waiter, options) : nextStep()));
   }
 
   /** Returns what the waiter waits for, unless it waits no longer. */
   public Optional<Wait> describe(Waiter waiter) {
-    return read(() -> Optional.ofNullable(waiter.lane).map(lane -> describe(lane, waiter, now())));
+    return locked(
+        () -> Optional.ofNullable(waiter.lane).map(lane -> referee.describe(lane, waiter, now())));
   }
 
   public Load load(int connectionsLeased, int connectionsIdle) {
-    return read(
+    return locked(
         () ->
             new Load(
-                places,
-                placesHeld,
-                running,
-                lanes.waiters(),
+                referee.capacity.places,
+                referee.capacity.placesHeld(),
+                referee.capacity.running(),
+                referee.lanes.waiters(),
                 openPermits,
                 connectionsLeased,
                 connectionsIdle));
@@ -115,7 +107,7 @@ public final class Gate {
    * turns.
    */
   public void drain() {
-    update(() -> draining = true);
+    update(referee::drain);
   }
 
   /** Tells the store all that it has not heard yet. */
@@ -125,7 +117,7 @@ public final class Gate {
 
   /** Refuses every waiter, now and from now on. */
   public void close() {
-    update(() -> closed = true);
+    update(referee::close);
   }
 
   /**
@@ -136,14 +128,9 @@ public final class Gate {
   @Nullable List<Permit> tryAcquire(List<Need> needs, CallOptions options, boolean hadTurn) {
     Priority batch = hadTurn ? Priority.BATCH_OVERDUE : Priority.BATCH;
     Priority priority = options.batch() ? batch : Priority.INTERACTIVE;
+    long now = now();
     Question question =
-        read(
-            () -> {
-              boolean held = closed || Question.ownHold(needs, now(), events) != null;
-              return held || (!hadTurn && isContended(needs))
-                  ? null
-                  : new Question(needs, priority, now(), events);
-            });
+        locked(() -> mustQueue(needs, hadTurn, now) ? null : new Question(needs, priority, now));
     if (question == null) {
       return null;
     }
@@ -151,23 +138,43 @@ public final class Gate {
     if (!question.isGranted()) {
       return null;
     }
-    List<Permit> permits = read(() -> issue(question, false));
+    List<Permit> permits = locked(() -> issue(question, false));
     advance();
     return permits;
   }
 
   /** Takes back a place, and ends a job if its lane is given. */
   void release(boolean place, @Nullable Lane startedIn) {
-    update(() -> count(place, startedIn, -1));
+    update(() -> giveBack(place, startedIn));
+  }
+
+  /** Counts permits as ended, which the store has been told of already. */
+  void ended(List<Permit> permits) {
+    long now = now();
+    update(
+        () -> {
+          openPermits -= permits.size();
+          for (Permit permit : permits) {
+            permit.leaveMeter(now);
+            referee.lanes.wakeAt(permit.meter);
+          }
+        });
+  }
+
+  /** Changes a meter under the lock, and then takes every step that this allows. */
+  void change(Meter meter, Runnable change) {
+    update(
+        () -> {
+          change.run();
+          referee.lanes.wakeAt(meter);
+        });
   }
 
   int waitingFor(Service service) {
-    return read(
+    return locked(
         () ->
-            lanes.inOrder().stream()
-                .filter(
-                    lane ->
-                        lane.key.meters().stream().anyMatch(meter -> meter.service.equals(service)))
+            referee.lanes.waiting().stream()
+                .filter(lane -> lane.needs(service))
                 .mapToInt(lane -> lane.queue.size())
                 .sum());
   }
@@ -176,188 +183,99 @@ public final class Gate {
     return scheduler.now();
   }
 
-  /** Numbers a change that may lift a hold. The lock must be held. */
-  long nextEvent() {
-    return ++events;
+  /** Does something under the lock that can let no waiter go. */
+  <T extends @Nullable Object> T locked(Supplier<T> work) {
+    lock.lock();
+    try {
+      return work.get();
+    } finally {
+      lock.unlock();
+    }
   }
 
-  /** Like {@link #nextEvent}, for the end of a permit. */
-  long permitEnded() {
-    openPermits--;
-    return nextEvent();
-  }
-
-  /** Makes a change under the lock, and then takes every step that it allows. */
-  void update(Runnable change) {
+  private void update(Runnable change) {
     run(
-        read(
+        decide(
             () -> {
               change.run();
               return nextStep();
             }));
   }
 
-  <T extends @Nullable Object> T read(Supplier<T> underLock) {
-    lock.lock();
-    try {
-      return underLock.get();
-    } finally {
-      lock.unlock();
-    }
+  private void advance() {
+    run(decide(this::nextStep));
   }
 
-  private void advance() {
-    run(read(this::nextStep));
+  /** Picks a step under the lock, and sees to it that what is left to do is not forgotten. */
+  private <T extends @Nullable Runnable> T decide(Supplier<T> pick) {
+    return locked(
+        () -> {
+          T step = pick.get();
+          unsettled = referee.agenda.isAnyAwake();
+          alarm.ringBy(Math.min(referee.agenda.nextAlarm(), unclaimed.nextDue()));
+          return step;
+        });
   }
 
   private void run(@Nullable Runnable first) {
-    for (Runnable step = first; step != null; step = read(this::nextStep)) {
+    for (Runnable step = first; step != null; step = unsettled ? decide(this::nextStep) : null) {
       step.run();
     }
   }
 
+  private void ring() {
+    List<Permit> overdue =
+        locked(
+            () -> {
+              long now = now();
+              alarm.rang();
+              referee.agenda.wakeDue(now);
+              return unclaimed.removeOverdue(now);
+            });
+    if (!overdue.isEmpty()) {
+      usingStore(() -> overdue.forEach(Permit::reclaim)).run();
+    }
+    advance();
+  }
+
   private @Nullable Runnable join(Waiter waiter, CallOptions options) {
     long now = now();
-    waiter.options = options;
-    waiter.ticket = nextEvent();
-    waiter.deadline = now + Reports.longestWait(waiter);
-    LLMReadableCheckedException tooLarge = Reports.neverFits(waiter.demand);
-    if (tooLarge != null) {
-      return () -> waiter.refused(tooLarge);
-    }
-    Lane lane = lanes.add(waiter);
-    if (waiter.stage == Waiter.Stage.NEW && lane.queue.size() > settings.maxWaiting()) {
-      return refuse(
-          lane, waiter, Reports.queueFull(describe(lane, waiter, now), settings.maxWaiting()));
-    }
-    if (waiter.deadline < Scheduler.NEVER
-        && now + Reports.leastWait(lane, waiter, now) > waiter.deadline) {
-      return refuse(lane, waiter, Reports.tooLong(describe(lane, waiter, now), waiter));
-    }
-    return nextStep();
+    return stepFor(referee.join(waiter, options, now), now);
   }
 
-  private boolean leave(Waiter waiter) {
-    Lane lane = waiter.lane;
-    if (lane != null) {
-      lanes.drop(lane, waiter);
-    }
-    return lane != null;
-  }
-
-  /** Looks at each lane's head in order, and returns the first thing to do, or sets the timer. */
   private @Nullable Runnable nextStep() {
+    if (!referee.agenda.isAnyAwake()) {
+      return null;
+    }
     long now = now();
-    Permit overdue = unclaimed.pollOverdue(now);
-    if (overdue != null) {
-      return usingStore(() -> reclaim(overdue));
-    }
-    scans++;
-    long due = unclaimed.nextDue();
-    // A crawl has a lane for each host, and a full pool is no reason to look at them all.
-    boolean stuck = placesHeld == places && lanes.allAwaitAPlace() && !closed && !draining;
-    for (Lane lane : stuck ? List.<Lane>of() : lanes.inOrder()) {
-      Waiter unwanted = closed ? lane.queue.head(true) : draining ? lane.queue.anyNew() : null;
-      if (unwanted != null) {
-        return refuse(lane, unwanted, Reports.closed());
-      }
-      Waiter head = lane.queue.head(mayStart(lane));
-      Hold hold = head == null ? null : holdOn(lane, head, now);
-      lane.heldBy = hold;
-      boolean ready = head != null && hold == null && !(lane.key.place() && placesHeld == places);
-      Waiter impatient = lane.mostImpatient();
-      if (impatient != null) {
-        long limit = impatient.deadline + (ready || lane.asking ? DEADLINE_GRACE_MICROS : 0);
-        if (limit <= now || (hold != null && hold.notBefore() > limit)) {
-          return refuse(
-              lane, impatient, Reports.tooLong(describe(lane, impatient, now), impatient));
-        }
-        due = Math.min(due, limit);
-      }
-      if (ready && head != null && !lane.asking && !isBeingAsked(lane)) {
-        return admit(lane, head, now);
-      }
-      reserve(lane, hold, now);
-      due = Math.min(due, hold == null ? due : hold.retryAt());
-    }
-    wakeBy(due, now);
-    return null;
+    return stepFor(referee.next(now), now);
   }
 
-  /** Leaves the next step to the caller's loop, or thousands of overdue permits would nest. */
-  private void reclaim(Permit permit) {
-    Runnable ending = permit.claim() ? permit.release() : null;
-    if (ending != null) {
-      read(
-          () -> {
-            ending.run();
-            return null;
-          });
-    }
-  }
-
-  private boolean mayStart(Lane lane) {
-    return running < settings.maxRunning() && lane.running < settings.maxRunningInLane();
-  }
-
-  private @Nullable Hold holdOn(Lane lane, Waiter head, long now) {
-    for (Meter meter : lane.key.meters()) {
-      if (meter.reservedInScan == scans && meter.reservedBy != null) {
-        return meter.reservedBy;
-      }
-    }
-    Hold hold = lane.standingRefusal(head.demand, now);
-    if (hold == null) {
-      hold = Question.ownHold(head.demand.needs(), now, events);
-      if (hold != null) {
-        lane.refuse(head.demand, hold);
-      }
-    }
-    return hold;
-  }
-
-  /**
-   * Returns whether an earlier lane waits for the store's answer about one of this lane's meters.
-   */
-  private boolean isBeingAsked(Lane lane) {
-    for (Meter meter : lane.key.meters()) {
-      if (meter.reservedInScan == scans) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private void reserve(Lane lane, @Nullable Hold hold, long now) {
-    for (Meter meter : lane.key.meters()) {
-      if (meter.reservedInScan != scans
-          && (hold == null ? lane.asking : lane.reserves(meter, hold, now))) {
-        meter.reservedInScan = scans;
-        meter.reservedBy = hold;
-      }
-    }
+  private @Nullable Runnable stepFor(@Nullable Decision decision, long now) {
+    return switch (decision) {
+      case null -> null;
+      case Refusal refusal -> () -> refusal.waiter().refused(refusal.failure());
+      case Admission admission -> admit(admission.lane(), admission.head(), now);
+    };
   }
 
   /** Claims the head's place, so that it is still there when the store has answered. */
   private Runnable admit(Lane lane, Waiter head, long now) {
-    // A limit may have been announced since the head joined.
-    LLMReadableCheckedException tooLarge = Reports.neverFits(head.demand);
-    if (tooLarge != null) {
-      return refuse(lane, head, tooLarge);
+    if (head.demand.place()) {
+      referee.capacity.takePlace();
     }
-    count(head.demand.place(), head.startsJob() ? lane : null, 1);
-    if (head.demand.needs().isEmpty()) {
-      return grant(lane, head, List.of());
+    if (head.startsJob()) {
+      referee.capacity.startJob(lane);
     }
-    Question question = new Question(head.demand.needs(), lane.priority(), now, events);
+    Question question = new Question(head.demand.needs(), lane.priority(), now);
     if (question.isGranted()) {
-      return grant(lane, head, issue(question, head.startsJob()));
+      return grant(lane, head, question, now);
     }
     lane.asking = true;
     return usingStore(
         () -> {
           question.ask(store);
-          read(() -> answered(lane, head, question)).run();
+          decide(() -> answered(lane, head, question)).run();
         });
   }
 
@@ -368,22 +286,26 @@ public final class Gate {
     lane.asking = false;
     boolean stillWaiting = lane.equals(head.lane);
     if (question.isGranted() && stillWaiting) {
-      return grant(lane, head, issue(question, head.startsJob()));
+      return grant(lane, head, question, now);
     }
-    count(head.demand.place(), head.startsJob() ? lane : null, -1);
+    giveBack(head.demand.place(), head.startsJob() ? lane : null);
+    if (!lane.queue.isEmpty()) {
+      referee.agenda.wake(lane);
+    }
     if (question.isGranted()) {
       List<Permit> unwanted = issue(question, false);
-      return () -> unwanted.forEach(Permit::end);
+      return () -> Permit.endAll(unwanted);
     }
     if (stillWaiting) {
       Hold hold = question.hold(store.isShared(), now);
       // One that cannot outwait the outage is told its cause, not that the service is busy.
       if (failure != null && Math.min(endOfOutageWait(failure), head.deadline) <= hold.retryAt()) {
-        return refuse(lane, head, new LimitStoreException(hold.meter().service.name(), failure));
+        referee.leave(head);
+        return () -> head.refused(new LimitStoreException(hold.meter().service.name(), failure));
       }
       lane.refuse(head.demand, hold);
       if (hold.reason() == Reason.YIELD) {
-        lanes.passOver(lane);
+        referee.lanes.passOver(lane);
       }
     }
     return () -> {};
@@ -394,10 +316,10 @@ public final class Gate {
     return storeDownSince + (lasting ? 0 : OUTAGE_WAIT_MICROS);
   }
 
-  private Runnable grant(Lane lane, Waiter waiter, List<Permit> permits) {
-    lanes.serve(lane, waiter, lane.key.place() && placesHeld == places);
-    Grant grant = new Grant(waiter, lane, permits, now());
-    return () -> waiter.admitted(grant);
+  private Runnable grant(Lane lane, Waiter head, Question question, long now) {
+    Grant grant = new Grant(head, lane, issue(question, head.startsJob()), now);
+    referee.served(lane, head);
+    return () -> head.admitted(grant);
   }
 
   private List<Permit> issue(Question question, boolean prepaid) {
@@ -407,49 +329,27 @@ public final class Gate {
     return permits;
   }
 
-  private Runnable refuse(Lane lane, Waiter waiter, LLMReadableCheckedException failure) {
-    lanes.drop(lane, waiter);
-    return () -> waiter.refused(failure);
-  }
-
-  private void count(boolean place, @Nullable Lane startedIn, int change) {
+  private void giveBack(boolean place, @Nullable Lane startedIn) {
     if (place) {
-      placesHeld += change;
+      referee.capacity.freePlace();
     }
     if (startedIn != null) {
-      running += change;
-      startedIn.running += change;
-      lanes.forgetIfIdle(startedIn);
+      referee.capacity.endJob(startedIn);
+      referee.lanes.forgetIfIdle(startedIn);
     }
   }
 
-  private boolean isContended(List<Need> needs) {
-    for (Lane lane : lanes.inOrder()) {
-      for (Need need : needs) {
-        if (lane.wasRefusedBy(need.meter())) {
-          return true;
-        }
+  private boolean mustQueue(List<Need> needs, boolean hadTurn, long now) {
+    for (Need need : needs) {
+      if (!hadTurn && need.meter().contenders.refused > 0) {
+        return true;
       }
     }
-    return false;
+    return referee.isClosed() || Hold.on(needs, now) != null;
   }
 
   /** A shared store may be slow or down, and must then delay only those who need it. */
   private Runnable usingStore(Runnable step) {
     return store.isShared() ? () -> scheduler.execute(() -> run(step)) : step;
-  }
-
-  private Wait describe(Lane lane, Waiter waiter, long now) {
-    return Reports.describe(lane, waiter, mayStart(lane), places, now);
-  }
-
-  private void wakeBy(long due, long now) {
-    if (due < wakeAt) {
-      if (wake != null) {
-        wake.cancel();
-      }
-      wakeAt = due;
-      wake = scheduler.schedule(due - now, () -> update(() -> wakeAt = Scheduler.NEVER));
-    }
   }
 }

@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 /** A granted demand, on its way into the {@link Holdings} that will give it back. */
 public final class Grant {
   final Demand demand;
-
   final List<Permit> permits;
 
   /** The lane whose running jobs this grant counts in, if it starts one. */
@@ -17,7 +16,6 @@ public final class Grant {
   Grant(Waiter waiter, Lane lane, List<Permit> permits, long now) {
     this.waitLeft = Math.max(0, waiter.deadline - now);
     this.demand = waiter.demand;
-
     this.permits = permits;
     this.startedIn = waiter.startsJob() ? lane : null;
   }

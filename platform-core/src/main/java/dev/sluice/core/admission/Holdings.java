@@ -72,24 +72,17 @@ public final class Holdings {
    *     wait
    */
   public void awaitTurn(List<Need> needs, boolean holding) throws LLMReadableCheckedException {
-    if (!needs.isEmpty()) {
-      List<Permit> granted = gather(needs, holding);
-      if (!keep(granted, false)) {
-        throw ended();
-      }
+    if (!holdsAll(needs) && !keep(gather(needs, holding), false)) {
+      throw ended();
     }
   }
 
   /** Waits like {@link #awaitTurn}, and hands the permits over to a request. */
   public Pass take(List<Need> needs, boolean holding) throws LLMReadableCheckedException {
     while (true) {
-      List<Permit> granted = needs.isEmpty() ? List.of() : gather(needs, holding);
+      List<Permit> granted = gather(needs, holding);
       if (Permit.claimAll(granted)) {
-        for (Permit permit : granted) {
-          needs.stream()
-              .filter(need -> need.meter().equals(permit.meter) && need.units() < permit.units)
-              .forEach(need -> permit.settle(need.units()));
-        }
+        refundExcess(granted, needs);
         return new Pass(gate, granted, declared.needs());
       }
     }
@@ -188,14 +181,24 @@ public final class Holdings {
     return queueFor(needs, holding);
   }
 
+  /** A job may have declared more than its request turns out to need. */
+  private static void refundExcess(List<Permit> granted, List<Need> needs) {
+    for (Permit permit : granted) {
+      for (Need need : needs) {
+        if (need.meter().equals(permit.meter) && need.units() < permit.units) {
+          permit.settle(need.units());
+        }
+      }
+    }
+  }
+
   private @Nullable List<Permit> tryAcquire(List<Need> needs) {
-    boolean fits = Reports.neverFits(new Demand(false, needs)) == null;
+    boolean fits = Reports.neverFits(needs) == null;
     return fits ? gate.tryAcquire(needs, options, false) : null;
   }
 
   private List<Permit> queueFor(List<Need> needs, boolean holding)
       throws LLMReadableCheckedException {
-
     lockTurnstile();
     try {
       boolean place = !holding && declared.place() && !isNesting();
@@ -228,28 +231,44 @@ public final class Holdings {
   }
 
   private synchronized @Nullable Permit removeFitting(Need need) {
-    for (int i = 0; i < permits.size(); i++) {
-      Permit permit = permits.get(i);
-      if (permit.meter.equals(need.meter())
-          && permit.units >= need.units()
-          && permit.isUnclaimed()
-          && permit.isFresh()) {
-        if (permit.meter.jobsSendLate
-            && gate.now() - permit.grantedAt < UnclaimedPermits.PROMPT_MICROS) {
-          permit.meter.jobsSendLate = false;
-        }
-        return permits.remove(i);
+    Permit permit = fitting(need);
+    if (permit != null) {
+      permits.remove(permit);
+      if (permit.meter.jobsSendLate
+          && gate.now() - permit.grantedAt < UnclaimedPermits.PROMPT_MICROS) {
+        permit.meter.jobsSendLate = false;
+      }
+    }
+    return permit;
+  }
+
+  private synchronized boolean holdsAll(List<Need> needs) {
+    for (Need need : needs) {
+      if (fitting(need) == null) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private synchronized @Nullable Permit fitting(Need need) {
+    for (Permit permit : permits) {
+      if (permit.isUnclaimedFor(need) && permit.units >= need.units() && permit.isFresh()) {
+        return permit;
       }
     }
     return null;
   }
 
   private synchronized boolean holdsAnyOf(List<Need> needs) {
-    return permits.stream()
-        .anyMatch(
-            permit ->
-                permit.isUnclaimed()
-                    && needs.stream().anyMatch(need -> need.meter().equals(permit.meter)));
+    for (Permit permit : permits) {
+      for (Need need : needs) {
+        if (permit.isUnclaimedFor(need)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** Adds to the holdings, or gives straight back if the job has ended. */
@@ -261,7 +280,7 @@ public final class Holdings {
         return true;
       }
     }
-    granted.forEach(Permit::end);
+    Permit.endAll(granted);
     if (place) {
       gate.release(true, null);
     }
@@ -274,7 +293,7 @@ public final class Holdings {
       unused = List.copyOf(permits);
       permits.clear();
     }
-    unused.forEach(Permit::end);
+    Permit.endAll(unused);
     if (place && dropPlace()) {
       gate.release(true, null);
     }
@@ -329,7 +348,7 @@ public final class Holdings {
     @Override
     protected void admitted(Grant grant) {
       if (!keep(List.of(), grant.demand.place()) || !outcome.complete(grant.permits)) {
-        grant.permits.forEach(Permit::end);
+        Permit.endAll(grant.permits);
         outcome.completeExceptionally(ended());
       }
     }

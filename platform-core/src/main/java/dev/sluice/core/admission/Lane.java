@@ -42,6 +42,13 @@ final class Lane {
     }
   }
 
+  /** No two lanes that wait are equal in it. */
+  static final Comparator<Lane> IN_ORDER =
+      (one, other) ->
+          one.rank == other.rank
+              ? Long.compare(one.turn, other.turn)
+              : one.rank.compareTo(other.rank);
+
   private static final int TURNS_BEFORE_BATCH = 9;
   private static final long ALWAYS_WORTH_RESERVING_MICROS = 1_000_000;
   private static final Comparator<Waiter> BY_DEADLINE =
@@ -57,8 +64,16 @@ final class Lane {
   /** Whether the store is being asked about the head just now. */
   boolean asking;
 
-  /** What held this lane back at the last scan: its own refusal, or that of a lane before it. */
-  @Nullable Hold heldBy;
+  /** The earliest among its waiters. Only {@link Lanes} sets it, as sets are sorted by it. */
+  long deadline = Scheduler.NEVER;
+
+  /** When it needs a look even if nothing changes. Only the {@link Agenda} sets it, likewise. */
+  long alarm = Scheduler.NEVER;
+
+  @Nullable Convoy convoy;
+
+  /** The hold for whose length it reserves meters, unless it does so only while it asks. */
+  @Nullable Hold reservesFor;
 
   private final NavigableSet<Waiter> impatient = new TreeSet<>(BY_DEADLINE);
   private final Set<Meter> refusedBy = new HashSet<>();
@@ -69,6 +84,8 @@ final class Lane {
   private @Nullable Hold refusal;
   private @Nullable Demand refusedDemand;
   private int passedOver;
+  private Rank rank = Rank.BATCH;
+  private long turn;
 
   Lane(Key key) {
     this.key = key;
@@ -76,20 +93,33 @@ final class Lane {
   }
 
   Rank rank() {
-    if (key.unblocking()) {
-      return Rank.UNBLOCKING;
-    }
-    if (!key.batch()) {
-      return Rank.INTERACTIVE;
-    }
-    return passedOver >= TURNS_BEFORE_BATCH ? Rank.OVERDUE : Rank.BATCH;
+    return rank;
   }
 
   Priority priority() {
     if (!key.batch()) {
       return Priority.INTERACTIVE;
     }
-    return rank() == Rank.BATCH ? Priority.BATCH : Priority.BATCH_OVERDUE;
+    return rank == Rank.BATCH ? Priority.BATCH : Priority.BATCH_OVERDUE;
+  }
+
+  /** Returns whether interactive lanes go first, but for a tenth of the turns. */
+  boolean yields() {
+    return key.batch() && !key.unblocking();
+  }
+
+  boolean needs(Service service) {
+    return key.meters().stream().anyMatch(meter -> meter.service.equals(service));
+  }
+
+  /** Gives the lane a new place, so it must be in no set that is sorted {@link #IN_ORDER}. */
+  void moveToBack(long newTurn) {
+    if (yields()) {
+      rank = passedOver >= TURNS_BEFORE_BATCH ? Rank.OVERDUE : Rank.BATCH;
+    } else {
+      rank = key.unblocking() ? Rank.UNBLOCKING : Rank.INTERACTIVE;
+    }
+    turn = newTurn;
   }
 
   void add(Waiter waiter) {
@@ -108,9 +138,8 @@ final class Lane {
     if (waiter.deadline < Scheduler.NEVER) {
       impatient.remove(waiter);
     }
-    if (served || queue.size() == 0) {
-      refusal = null;
-      heldBy = null;
+    if (served || queue.isEmpty()) {
+      setRefusal(null);
       refusedBy.clear();
       passedOver = 0;
     }
@@ -127,39 +156,61 @@ final class Lane {
     return impatient.isEmpty() ? null : impatient.first();
   }
 
-  void passOver() {
-    passedOver++;
+  /** Counts a turn that was left to others, and returns whether that makes the lane overdue. */
+  boolean passOver() {
+    return rank == Rank.BATCH && ++passedOver >= TURNS_BEFORE_BATCH;
   }
 
   void refuse(Demand demand, Hold hold) {
-    refusal = hold;
+    setRefusal(hold);
     refusedDemand = demand;
     refusedBy.add(hold.meter());
   }
 
-  /** Returns the last refusal, if it still applies to this demand. */
-  @Nullable Hold standingRefusal(Demand demand, long now) {
-    return refusal != null && refusal.stands(now) && demand.equals(refusedDemand) ? refusal : null;
-  }
-
-  boolean wasRefusedBy(Meter meter) {
-    return refusal != null && refusal.meter().equals(meter);
+  /** Returns the longest hold on the demand: the last refusal if it stands, or a meter's own. */
+  @Nullable Hold holdOn(Demand demand, long now) {
+    boolean stands = refusal != null && refusal.stands(now) && demand.equals(refusedDemand);
+    return Hold.longer(stands ? refusal : null, Hold.on(demand.needs(), now), now);
   }
 
   /**
-   * Returns whether later lanes must keep off the meter while this hold stands. A head that needs
+   * Returns from when later lanes must keep off the meter while this hold stands. A head that needs
    * several would starve if each were taken while it waits for another. So it keeps those that have
    * refused it before, unless they would be free again by the time that it is ready anyway.
    */
-  boolean reserves(Meter meter, Hold hold, long now) {
-    long wait = hold.notBefore() - now;
-    if (rank() == Rank.OVERDUE) {
-      // A long wait may be for the tenth of a quota that interactive calls are free to use.
-      return wait <= ALWAYS_WORTH_RESERVING_MICROS && refusedBy.contains(meter);
+  long reservesFrom(Meter meter, Hold hold) {
+    if (!refusedBy.contains(meter)) {
+      return Scheduler.NEVER;
+    }
+    if (rank == Rank.OVERDUE) {
+      // A longer wait may be for the tenth of a quota that interactive calls are free to use.
+      return hold.notBefore() - Math.max(ALWAYS_WORTH_RESERVING_MICROS, meter.refillMicros());
     }
     return meter.equals(hold.meter())
-        || (refusedBy.contains(meter)
-            && wait <= Math.max(ALWAYS_WORTH_RESERVING_MICROS, meter.turnMicros()));
+        ? 0
+        : hold.notBefore() - Math.max(ALWAYS_WORTH_RESERVING_MICROS, meter.turnMicros());
+  }
+
+  /**
+   * Returns when the hold is to be tried again, or before that one more meter is to be reserved.
+   */
+  long nextChangeUnder(Hold hold, long now) {
+    long next = hold.retryAt();
+    for (Meter meter : key.meters()) {
+      long from = reservesFrom(meter, hold);
+      next = from > now ? Math.min(next, from) : next;
+    }
+    return next;
+  }
+
+  private void setRefusal(@Nullable Hold hold) {
+    if (refusal != null) {
+      refusal.meter().contenders.refused--;
+    }
+    refusal = hold;
+    if (hold != null) {
+      hold.meter().contenders.refused++;
+    }
   }
 
   private void countUnits(Waiter waiter, int sign) {

@@ -15,18 +15,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What this process knows of one bucket beyond what the store counts: its pace, its latency and its
- * open permits. The gate's lock guards every field that is not volatile.
+ * What this process knows of one bucket beyond what the store counts. The gate's lock guards every
+ * field that is not volatile, and whatever may lift a hold must go through {@link Gate#change}.
  */
 public final class Meter {
   private static final double SECOND = 1_000_000;
-  private static final long PROBE_MICROS = 1_000_000;
-  private static final double DEFERRED_SHARE = 0.875;
-  private static final double DEFERRALS_PER_WINDOW = 60;
 
   final Service service;
   final String name;
   final Pace pace = new Pace();
+  final Tally tally = new Tally();
+  final Contenders contenders = new Contenders();
 
   /** Whether the last job to be prepaid here was slow to send. */
   volatile boolean jobsSendLate;
@@ -34,29 +33,23 @@ public final class Meter {
   /** The rate that the service announced last. */
   volatile Limit.@Nullable Rate announced;
 
-  /** Whether the service has ever said what is left, which only the store can keep to. */
-  boolean hasQuota;
-
-  /** Until when the store's last grant stands for further ones, if there are no limits. */
-  long clearUntil;
-
-  /** The hold that keeps later lanes off this meter, valid during the scan of that number. */
-  @Nullable Hold reservedBy;
-
-  long reservedInScan;
-
   private final Lateness lateness = new Lateness();
   private final Opening opening = new Opening();
+  private final Probe probe = new Probe();
+  private final Spacing spacing = new Spacing();
   private volatile Bucket bucket;
 
-  private long nextProbe;
-  private volatile boolean heard;
-  private int openPermits;
-  private double grantedUnits;
-  private double endedUnits;
-  private double spacingCredit;
-  private long lastEndEvent;
-  private long lastRefundEvent;
+  /** Whether the service has ever said what is left, which only the store can keep to. */
+  private boolean hasQuota;
+
+  /** Until when the store's last grant stands for further ones; see {@link Arrears}. */
+  private long clearUntil;
+
+  /** Counts the changes. Each may have freed a slot. */
+  private long version;
+
+  /** The last version that may have lifted any other hold too. */
+  private long allHoldsLiftedIn;
 
   Meter(Service service, String name, Bucket bucket) {
     this.service = service;
@@ -68,10 +61,14 @@ public final class Meter {
     return bucket;
   }
 
-  void setBucket(Bucket newBucket, long event) {
+  /** Returns the name that callers are shown. */
+  String label() {
+    return service.name() + (name.isEmpty() ? "" : " (" + name + ")");
+  }
+
+  void setBucket(Bucket newBucket) {
     bucket = newBucket;
-    lastEndEvent = event;
-    lastRefundEvent = event;
+    liftHolds();
   }
 
   boolean isLimited() {
@@ -93,17 +90,18 @@ public final class Meter {
   }
 
   /** Returns what holds a request back that is known without asking the store, if anything. */
-  @Nullable Hold ownHold(long now, long event) {
+  @Nullable Hold hold(long now) {
     if (now < pace.pausedUntil()) {
-      return new Hold(this, Reason.PAUSE, pace.pausedUntil(), pace.pausedUntil(), event);
+      return new Hold(this, Reason.PAUSE, pace.pausedUntil(), pace.pausedUntil(), version);
     }
-    if (now < nextProbe) {
-      return new Hold(this, Reason.CONCURRENCY, now, nextProbe, event);
+    if (now < probe.nextAt()) {
+      return new Hold(this, Reason.CONCURRENCY, now, probe.nextAt(), version);
     }
     List<Window> windows = bucket.windows();
-    if (!windows.isEmpty()
-        && opening.holds(openPermits, windows.getFirst(), lateness.quickestReply(), now)) {
-      return new Hold(this, Reason.CONCURRENCY, now, opening.end(), event);
+    if (now < opening.end()
+        && !windows.isEmpty()
+        && opening.holds(tally.open(), windows.getFirst(), lateness.quickestReply(), now)) {
+      return new Hold(this, Reason.CONCURRENCY, now, opening.end(), version);
     }
     return null;
   }
@@ -114,61 +112,76 @@ public final class Meter {
     if (Double.isInfinite(perSecond)) {
       return new Claim(bucket, units, 0);
     }
-    return new Claim(bucket, units, Math.max(1, (long) (spaced(units) / perSecond * SECOND)));
+    double seconds = spacing.unitsFor(units, bucket.windows()) / perSecond;
+    return new Claim(bucket, units, Math.max(1, (long) (seconds * SECOND)));
+  }
+
+  /** Returns whether the claim may be granted without the store, and told to it later. */
+  boolean grantsInArrears(Claim claim, long now) {
+    return now < clearUntil && !isLimited() && claim.spacingMicros() == 0;
+  }
+
+  /** Notes a grant from a shared store. */
+  void cleared(long now) {
+    clearUntil = hasQuota ? 0 : now + Arrears.MICROS;
+  }
+
+  /** Has every request asked for at the store from now on, and returns whether that is new. */
+  boolean expectQuota() {
+    boolean first = !hasQuota;
+    hasQuota = true;
+    clearUntil = 0;
+    return first;
   }
 
   void granted(double units, long now) {
     opening.granted(now);
     if (isProbing()) {
-      nextProbe = now + PROBE_MICROS;
+      probe.sent(now);
     }
-    openPermits++;
-    grantedUnits += units;
-    spacingCredit += spaced(units) - units;
+    tally.granted(units);
+    spacing.granted(units, bucket.windows());
     pace.granted();
   }
 
-  void ended(double units, long event, long now) {
+  void ended(double units, long now) {
     opening.ended(now);
-    openPermits--;
-    endedUnits += units;
-    lastEndEvent = event;
+    tally.ended(units);
+    version++;
   }
 
   boolean isProbing() {
-    return !heard && service.probes(name);
+    return !probe.isAnswered() && service.probes(name);
   }
 
-  /** Lets the next request go: for good after a reply, and otherwise as another probe. */
-  void probeEnded(boolean replied, long event) {
-    if (replied) {
-      heard = true;
-    }
-    nextProbe = 0;
-    lastEndEvent = event;
+  void probeEnded(boolean replied) {
+    probe.ended(replied);
+    version++;
   }
 
   /** Notes units that were granted and not used. The time set aside for them is not lost either. */
-  void refunded(double units, long event) {
-    spacingCredit = Math.min(spacingCredit + units, Math.max(units, evenPace()));
-    lastRefundEvent = event;
+  void refunded(double units) {
+    spacing.refunded(units, evenPace());
+    liftHolds();
+  }
+
+  /** Has whoever was refused here ask again. */
+  void liftHolds() {
+    allHoldsLiftedIn = ++version;
+  }
+
+  long version() {
+    return version;
   }
 
   /** Returns whether something has come back that may lift the hold. */
   boolean changedSince(Hold hold) {
-    return lastRefundEvent > hold.event()
-        || (hold.reason() == Reason.CONCURRENCY && lastEndEvent > hold.event());
+    return (hold.reason() == Reason.CONCURRENCY ? version : allHoldsLiftedIn) > hold.version();
   }
 
-  double endedUnits() {
-    return endedUnits;
-  }
-
-  /** Has every request asked for at the store from now on, and returns the units granted so far. */
-  double expectQuota() {
-    hasQuota = true;
-    clearUntil = 0;
-    return grantedUnits;
+  /** Returns whether this process holds every slot, and so will know when one comes free. */
+  boolean holdsEverySlot() {
+    return tally.open() >= bucket.concurrency();
   }
 
   /** Returns the units a second that refusals have slowed this bucket to, or infinity. */
@@ -193,21 +206,18 @@ public final class Meter {
     return bucket.windows().isEmpty() ? 0 : bucket.windows().getFirst().micros();
   }
 
-  boolean isForgettable(long now) {
-    return ServiceLimits.isMember(name)
-        && openPermits == 0
-        && announced == null
-        && Double.isInfinite(pace.unitsPerSecond(now));
+  /** Returns how long the bucket takes to empty, or zero if a window is too long to wait for. */
+  long refillMicros() {
+    Window longest = bucket.windows().isEmpty() ? null : bucket.windows().getLast();
+    return longest == null || longest.micros() > LimitStore.LONG_WINDOW_MICROS
+        ? 0
+        : longest.micros() + longest.guardMicros();
   }
 
-  /**
-   * Returns the units whose time a claim sets aside. A heavy one leaves most of that to the claims
-   * after it, so that its gap does not idle another bucket that is the tighter one on average.
-   */
-  private double spaced(double units) {
-    double owed = Math.max(0, units - spacingCredit);
-    double mostDeferred =
-        bucket.windows().isEmpty() ? 0 : bucket.windows().getFirst().units() / DEFERRALS_PER_WINDOW;
-    return owed - Math.clamp((owed - 1) * DEFERRED_SHARE, 0, mostDeferred);
+  boolean isForgettable(long now) {
+    return ServiceLimits.isMember(name)
+        && tally.open() == 0
+        && announced == null
+        && Double.isInfinite(pace.unitsPerSecond(now));
   }
 }

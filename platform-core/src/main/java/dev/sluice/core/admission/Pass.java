@@ -10,7 +10,6 @@ import dev.sluice.spi.limit.Bucket;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -58,10 +57,9 @@ public final class Pass implements Quota {
   public @Nullable Pass renew(CallOptions options) {
     List<Need> needs =
         permits.stream().map(permit -> new Need(permit.meter, permit.units)).toList();
-    List<Runnable> refunds =
-        permits.stream().map(Permit::release).filter(Objects::nonNull).toList();
+    List<Permit> released = Permit.releaseAll(permits);
     List<Permit> fresh = gate.tryAcquire(needs, options, true);
-    gate.update(() -> refunds.forEach(Runnable::run));
+    gate.ended(released);
     return fresh != null && Permit.claimAll(fresh) ? new Pass(gate, fresh, declared) : null;
   }
 
@@ -72,7 +70,7 @@ public final class Pass implements Quota {
 
   /** Frees the slots, and refunds the request if it was never written. It may be called again. */
   public void end() {
-    permits.forEach(Permit::end);
+    Permit.endAll(permits);
   }
 
   @Override
@@ -82,7 +80,7 @@ public final class Pass implements Quota {
         permit.settle(actual.units());
         permit.meter.service.countUsed(actual);
         if (permit.meter.isProbing()) {
-          gate.update(() -> permit.meter.probeEnded(true, gate.nextEvent()));
+          gate.change(permit.meter, () -> permit.meter.probeEnded(true));
         }
       }
     }
@@ -105,14 +103,17 @@ public final class Pass implements Quota {
     for (Permit permit : permits) {
       Meter meter = permit.meter;
       if (meter.name.equals(bucket)) {
+        if (gate.locked(meter::expectQuota)) {
+          gate.flush();
+        }
         // The service may not have counted the requests that overlapped this one.
-        gate.flush();
-        double overlapping = gate.read(meter::expectQuota) - permit.endedBefore - permit.units;
+        double overlapping =
+            gate.locked(meter.tally::grantedUnits) - permit.endedBefore - permit.units;
         double left = Math.floor(units - overlapping);
         tell(
             meter,
             () -> gate.store.reportRemaining(meter.bucket(), left, Scheduler.micros(resetIn)));
-        gate.update(() -> meter.refunded(0, gate.nextEvent()));
+        gate.change(meter, meter::liftHolds);
       }
     }
   }
@@ -144,7 +145,7 @@ public final class Pass implements Quota {
       if (permitsAt(meter.service) == 0) {
         // These gave no permit, so a pause in force is what marks the same episode.
         int episode =
-            gate.read(() -> gate.now() < meter.pace.pausedUntil() ? -1 : meter.pace.episode());
+            gate.locked(() -> gate.now() < meter.pace.pausedUntil() ? -1 : meter.pace.episode());
         throttle(meter, episode, 0, pause);
       }
     }
@@ -157,7 +158,7 @@ public final class Pass implements Quota {
   private void throttle(Meter meter, int episode, double units, OptionalLong retryAfter) {
     long now = gate.now();
     Refusal refusal =
-        gate.read(
+        gate.locked(
             () -> {
               boolean begins = episode == meter.pace.episode();
               if (begins) {
@@ -182,11 +183,11 @@ public final class Pass implements Quota {
                     .usage(new Bucket(bucket.key(), span, 0, bucket.keepMicros()))
                     .used()
                     .getFirst();
-            gate.update(() -> meter.pace.accept(sent));
+            gate.change(meter, () -> meter.pace.accept(sent));
           });
     }
     // Waiters that cannot sit out the pause should hear so now.
-    gate.update(() -> meter.refunded(0, gate.nextEvent()));
+    gate.change(meter, meter::liftHolds);
   }
 
   private static void tell(Meter meter, StoreCall call) {

@@ -4,9 +4,9 @@ import dev.sluice.spi.limit.Bucket;
 import dev.sluice.spi.limit.Claim;
 import dev.sluice.spi.limit.LimitStore;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -59,6 +59,9 @@ final class Permit {
 
   private long sentAt;
 
+  /** How far the request had come when the permit ended. */
+  private State reached = State.UNCLAIMED;
+
   Permit(Gate gate, Meter meter, Claim claim, int episode, long grantedAt, long countedAt) {
     this.gate = gate;
     this.meter = meter;
@@ -66,7 +69,7 @@ final class Permit {
     this.units = claim.units();
     this.episode = episode;
     this.grantedAt = grantedAt;
-    this.endedBefore = meter.endedUnits();
+    this.endedBefore = meter.tally.endedUnits();
     this.countedAt = countedAt;
     this.countedUnits = units;
   }
@@ -75,10 +78,14 @@ final class Permit {
     return state == State.UNCLAIMED;
   }
 
+  boolean isUnclaimedFor(Need need) {
+    return isUnclaimed() && meter.equals(need.meter());
+  }
+
   /** Returns whether the request may still go: in time, and with no refusal since the grant. */
   boolean isFresh() {
     return state != State.ENDED
-        && (bucket.windows().isEmpty() || isPending())
+        && (bucket.windows().isEmpty() || isPending(gate.now()))
         && episode == meter.pace.episode();
   }
 
@@ -89,7 +96,7 @@ final class Permit {
   static boolean claimAll(List<Permit> permits) {
     for (Permit permit : permits) {
       if (!permit.claim()) {
-        permits.forEach(Permit::end);
+        endAll(permits);
         return false;
       }
     }
@@ -103,7 +110,7 @@ final class Permit {
   /** Refunds the permit unless its request has come. */
   void reclaim() {
     if (claim()) {
-      end();
+      endAll(List.of(this));
     }
   }
 
@@ -117,7 +124,7 @@ final class Permit {
     try {
       if (state == State.WRITING) {
         sentAt = gate.now();
-        if (meter.awaitsReply() && isPending()) {
+        if (meter.awaitsReply() && isPending(sentAt)) {
           state = State.FLUSHED;
         } else {
           state = State.STAMPED;
@@ -143,51 +150,58 @@ final class Permit {
       lock.unlock();
     }
     if (refund > 0) {
-      gate.update(() -> meter.refunded(refund, gate.nextEvent()));
+      gate.change(meter, () -> meter.refunded(refund));
     }
   }
 
-  void end() {
-    Runnable ending = release();
-    if (ending != null) {
-      gate.update(ending);
+  /** Ends those that have not ended yet. */
+  static void endAll(List<Permit> permits) {
+    List<Permit> released = releaseAll(permits);
+    if (!released.isEmpty()) {
+      released.getFirst().gate.ended(released);
     }
   }
 
-  /**
-   * Ends the permit in the store, and returns the change to make under the gate's lock, or null if
-   * it had ended.
-   */
-  @Nullable Runnable release() {
-    State was;
-    lock.lock();
-    try {
-      was = state;
-      if (was == State.ENDED) {
-        return null;
+  /** Ends permits in the store, and returns those that the gate must still be told of. */
+  static List<Permit> releaseAll(List<Permit> permits) {
+    List<Permit> released = new ArrayList<>(permits.size());
+    for (Permit permit : permits) {
+      if (permit.release()) {
+        released.add(permit);
       }
-      state = State.ENDED;
-
-      boolean unsent = was.compareTo(State.WRITING) < 0;
-      boolean stamp = was == State.WRITING || (!unsent && countsAtReply(was == State.FLUSHED));
-      amend(unsent || stamp ? countedUnits : 0, stamp ? countedUnits : 0, bucket.concurrency() > 0);
-    } finally {
-      lock.unlock();
     }
-    return () -> ended(was);
+    return released;
   }
 
-  private void ended(State was) {
-    long event = gate.permitEnded();
-    meter.ended(units, event, gate.now());
-    if (was.compareTo(State.FLUSHED) < 0) {
-      meter.probeEnded(false, event);
+  /** Tells the meter of a released permit. The gate's lock must be held. */
+  void leaveMeter(long now) {
+    meter.ended(units, now);
+    if (reached.compareTo(State.FLUSHED) < 0) {
+      meter.probeEnded(false);
     }
-    if (was.compareTo(State.WRITING) < 0) {
-      meter.refunded(units, event);
+    if (reached.compareTo(State.WRITING) < 0) {
+      meter.refunded(units);
       if (episode + 1 == meter.pace.episode()) {
         meter.pace.accept(-units);
       }
+    }
+  }
+
+  private boolean release() {
+    lock.lock();
+    try {
+      if (state == State.ENDED) {
+        return false;
+      }
+      reached = state;
+      state = State.ENDED;
+      boolean unsent = reached.compareTo(State.WRITING) < 0;
+      boolean stamp =
+          reached == State.WRITING || (!unsent && countsAtReply(reached == State.FLUSHED));
+      amend(unsent || stamp ? countedUnits : 0, stamp ? countedUnits : 0, bucket.concurrency() > 0);
+      return true;
+    } finally {
+      lock.unlock();
     }
   }
 
@@ -196,13 +210,14 @@ final class Permit {
    * that.
    */
   private boolean countsAtReply(boolean awaited) {
-    long latency = Math.min(gate.now() - sentAt, LimitStore.PENDING_MICROS);
+    long now = gate.now();
+    long latency = Math.min(now - sentAt, LimitStore.PENDING_MICROS);
     return meter.countAtReply(latency, awaited)
-        && (awaited ? isPending() : latency < LimitStore.PENDING_MICROS);
+        && (awaited ? isPending(now) : latency < LimitStore.PENDING_MICROS);
   }
 
-  private boolean isPending() {
-    return gate.now() < grantedAt + LimitStore.PENDING_MICROS;
+  private boolean isPending(long now) {
+    return now < grantedAt + LimitStore.PENDING_MICROS;
   }
 
   private boolean advance(State from, State to) {

@@ -24,41 +24,29 @@ final class Question {
   private final List<Need> needs;
   private final List<Claim> claims;
   private final int[] episodes;
+  private final long[] versions;
   private final Priority priority;
   private final long askedAt;
-  private final long event;
   private final boolean needsStore;
   private @Nullable Verdict verdict;
   private @Nullable IOException failure;
 
-  Question(List<Need> needs, Priority priority, long now, long event) {
+  Question(List<Need> needs, Priority priority, long now) {
     this.needs = needs;
     this.claims = new ArrayList<>(needs.size());
     this.episodes = new int[needs.size()];
+    this.versions = new long[needs.size()];
     this.priority = priority;
     this.askedAt = now;
-    this.event = event;
     boolean asks = false;
-    for (Need need : needs) {
-      episodes[claims.size()] = need.meter().pace.episode();
-      claims.add(need.meter().claim(need.units(), priority, now));
-      asks |=
-          now >= need.meter().clearUntil
-              || need.meter().isLimited()
-              || claims.getLast().spacingMicros() > 0;
+    for (int i = 0; i < needs.size(); i++) {
+      Meter meter = needs.get(i).meter();
+      episodes[i] = meter.pace.episode();
+      versions[i] = meter.version();
+      claims.add(meter.claim(needs.get(i).units(), priority, now));
+      asks |= !meter.grantsInArrears(claims.get(i), now);
     }
     this.needsStore = asks;
-  }
-
-  /** Returns the first hold that makes asking pointless, if there is one. */
-  static @Nullable Hold ownHold(List<Need> needs, long now, long event) {
-    for (Need need : needs) {
-      Hold hold = need.meter().ownHold(now, event);
-      if (hold != null) {
-        return hold;
-      }
-    }
-    return null;
   }
 
   void ask(LimitStore store) {
@@ -95,8 +83,8 @@ final class Question {
       meter.granted(claims.get(i).units(), askedAt);
       if (countedAt == Permit.UNCOUNTED) {
         gate.arrears.owe(meter, claims.get(i).units());
-      } else if (gate.store.isShared() && !meter.hasQuota) {
-        meter.clearUntil = askedAt + Arrears.MICROS;
+      } else if (gate.store.isShared()) {
+        meter.cleared(askedAt);
       }
     }
     return permits;
@@ -105,17 +93,18 @@ final class Question {
   /** Turns a refusal or a failure into a hold. */
   Hold hold(boolean sharedStore, long now) {
     if (!(verdict instanceof Verdict.Refused refused)) {
-      return new Hold(needs.getFirst().meter(), null, now, now + OUTAGE_POLL_MICROS, event);
+      return new Hold(needs.getFirst().meter(), null, now, now + OUTAGE_POLL_MICROS, versions[0]);
     }
+    Meter meter = needs.get(refused.claim()).meter();
     Reason reason = refused.reason();
     boolean anyMoment = reason == Reason.CONCURRENCY || reason == Reason.YIELD;
     long notBefore = anyMoment ? now : askedAt + refused.waitMicros();
-    long retryAt;
-    if (anyMoment) {
-      retryAt = sharedStore || reason == Reason.YIELD ? now + QUICK_POLL_MICROS : Scheduler.NEVER;
-    } else {
-      retryAt = sharedStore ? Math.min(notBefore, now + LimitStore.POLL_MICROS) : notBefore;
+    long retryAt = anyMoment ? Scheduler.NEVER : notBefore;
+    if (reason == Reason.YIELD || (anyMoment && sharedStore && !meter.holdsEverySlot())) {
+      retryAt = now + QUICK_POLL_MICROS;
+    } else if (sharedStore) {
+      retryAt = Math.min(retryAt, now + LimitStore.POLL_MICROS);
     }
-    return new Hold(needs.get(refused.claim()).meter(), reason, notBefore, retryAt, event);
+    return new Hold(meter, reason, notBefore, retryAt, versions[refused.claim()]);
   }
 }

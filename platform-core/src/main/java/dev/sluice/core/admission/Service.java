@@ -1,18 +1,21 @@
 package dev.sluice.core.admission;
 
 import dev.sluice.core.ServiceStatus;
+import dev.sluice.core.ServiceStatus.BucketStatus;
+import dev.sluice.core.ServiceStatus.RateStatus;
+import dev.sluice.core.limit.Rates;
 import dev.sluice.core.limit.ServiceLimits;
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.Limit;
 import dev.sluice.spi.limit.Bucket;
 import dev.sluice.spi.limit.LimitStore;
+import dev.sluice.spi.limit.Usage;
 import java.io.IOException;
-import java.lang.ref.WeakReference;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * A service at one origin, with a meter for each bucket in use. It outlives its plugin's reloads.
  */
 public final class Service {
-  private static final int FEWEST_TO_SWEEP = 1024;
   private static final Duration MINUTE = Duration.ofMinutes(1);
 
   /** An announced rate may have been rounded down to fit a short window. */
@@ -36,24 +38,18 @@ public final class Service {
   private final Gate gate;
   private final String name;
   private final String origin;
-
-  /** The meters that were lately used, or have something to remember. */
-  private final Map<String, Meter> kept = new ConcurrentHashMap<>();
-
-  /** Also those that only a job still refers to: it would never hear of a slot freed on a twin. */
-  private final Map<String, WeakReference<Meter>> alive = new ConcurrentHashMap<>();
-
+  private final Meters meters;
   private final Map<String, Double> used = new ConcurrentHashMap<>();
   private final List<Need> oneRequest;
   private volatile ServiceLimits limits = new ServiceLimits(List.of());
   private volatile @Nullable String requestBuckets;
-  private volatile int sweepAt = FEWEST_TO_SWEEP;
 
   public Service(Gate gate, String name, String origin) {
     this.gate = gate;
     this.name = name;
     this.origin = origin;
-    this.oneRequest = List.of(new Need(meter(Charge.MAIN_BUCKET), 1));
+    this.meters = new Meters(gate, bucketName -> new Meter(this, bucketName, bucket(bucketName)));
+    this.oneRequest = List.of(new Need(meters.findOrCreate(Charge.MAIN_BUCKET), 1));
   }
 
   public String name() {
@@ -86,12 +82,7 @@ public final class Service {
   public void setLimits(ServiceLimits newLimits) {
     if (!newLimits.equals(limits)) {
       limits = newLimits;
-      gate.update(
-          () ->
-              alive.values().stream()
-                  .map(WeakReference::get)
-                  .filter(Objects::nonNull)
-                  .forEach(meter -> meter.setBucket(bucket(meter.name), gate.nextEvent())));
+      meters.all().forEach(this::applyLimits);
     }
   }
 
@@ -106,7 +97,8 @@ public final class Service {
     if (charges.stream().noneMatch(charge -> charge.bucket().equals(Charge.MAIN_BUCKET))) {
       needs.addAll(oneRequest);
     }
-    charges.forEach(charge -> needs.add(new Need(meter(charge.bucket()), charge.units())));
+    charges.forEach(
+        charge -> needs.add(new Need(meters.findOrCreate(charge.bucket()), charge.units())));
     return Need.merged(needs, Double::sum);
   }
 
@@ -116,40 +108,12 @@ public final class Service {
     SortedSet<String> names = new TreeSet<>(List.of(Charge.MAIN_BUCKET));
     limits.all().forEach(limit -> names.add(limit.bucket()));
     store.keys(key("")).forEach(key -> names.add(key.substring(key("").length())));
-    List<ServiceStatus.BucketStatus> buckets = new ArrayList<>();
+    List<BucketStatus> buckets = new ArrayList<>();
     for (String bucketName : names) {
-      Bucket bucket = bucket(bucketName);
-      buckets.add(Reports.status(bucketName, bucket, store.usage(bucket), pace(bucketName)));
+      buckets.add(status(bucketName, store));
     }
     return new ServiceStatus(
         name, origin, gate.waitingFor(this), requests.sum(), refusals.sum(), List.copyOf(buckets));
-  }
-
-  private Meter meter(String bucketName) {
-    Meter meter = kept.get(bucketName);
-    if (meter != null) {
-      return meter;
-    }
-    if (kept.size() >= sweepAt) {
-      gate.read(() -> kept.values().removeIf(known -> known.isForgettable(gate.now())));
-      alive.values().removeIf(reference -> reference.refersTo(null));
-      sweepAt = Math.max(FEWEST_TO_SWEEP, Math.max(kept.size() * 2, alive.size() / 2));
-    }
-    return kept.computeIfAbsent(bucketName, this::reviveOrCreate);
-  }
-
-  private Meter reviveOrCreate(String bucketName) {
-    Meter meter = find(bucketName);
-    if (meter == null) {
-      meter = new Meter(this, bucketName, bucket(bucketName));
-      alive.put(bucketName, new WeakReference<>(meter));
-    }
-    return meter;
-  }
-
-  private @Nullable Meter find(String bucketName) {
-    WeakReference<Meter> reference = alive.get(bucketName);
-    return reference == null ? null : reference.get();
   }
 
   boolean probes(String bucketName) {
@@ -159,11 +123,8 @@ public final class Service {
 
   void announce(Meter meter, Limit.Rate rate) {
     if (!rate.equals(meter.announced)) {
-      gate.update(
-          () -> {
-            meter.announced = rate;
-            meter.setBucket(bucket(meter.name), gate.nextEvent());
-          });
+      meter.announced = rate;
+      applyLimits(meter);
     }
   }
 
@@ -171,15 +132,41 @@ public final class Service {
     used.merge(ServiceLimits.familyOf(actual.bucket()), actual.units(), Double::sum);
   }
 
+  private void applyLimits(Meter meter) {
+    gate.change(meter, () -> meter.setBucket(bucket(meter.name)));
+  }
+
+  private BucketStatus status(String bucketName, LimitStore store) throws IOException {
+    Bucket bucket = bucket(bucketName);
+    Usage usage = store.usage(bucket);
+    List<RateStatus> rates = new ArrayList<>();
+    for (Bucket.Window window : bucket.windows()) {
+      rates.add(
+          new RateStatus(
+              Rates.format(window.units(), window.micros()),
+              window.units(),
+              Duration.of(window.micros(), ChronoUnit.MICROS),
+              usage.used().get(rates.size())));
+    }
+    return new BucketStatus(
+        bucketName,
+        List.copyOf(rates),
+        bucket.concurrency(),
+        usage.slots(),
+        Duration.of(usage.pauseMicros(), ChronoUnit.MICROS),
+        usage.remaining().isPresent() ? usage.remaining().getAsDouble() : null,
+        pace(bucketName));
+  }
+
   private @Nullable Double pace(String bucketName) {
-    Meter meter = find(bucketName);
+    Meter meter = meters.find(bucketName);
     double pace =
-        meter == null ? Double.POSITIVE_INFINITY : gate.read(() -> meter.slowedTo(gate.now()));
+        meter == null ? Double.POSITIVE_INFINITY : gate.locked(() -> meter.slowedTo(gate.now()));
     return Double.isInfinite(pace) ? null : pace;
   }
 
   private Bucket bucket(String bucketName) {
-    Meter meter = find(bucketName);
+    Meter meter = meters.find(bucketName);
     Limit.Rate announced = meter == null ? null : meter.announced;
     boolean followed =
         announced != null && ratesOver(bucketName).noneMatch(rate -> overrules(rate, announced));

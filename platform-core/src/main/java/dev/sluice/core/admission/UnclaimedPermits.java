@@ -2,9 +2,10 @@ package dev.sluice.core.admission;
 
 import dev.sluice.core.time.Scheduler;
 import dev.sluice.spi.limit.LimitStore;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.PriorityQueue;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The permits whose request has not come yet, by when the gate takes them back. Without that, a
@@ -28,16 +29,16 @@ final class UnclaimedPermits {
     }
   }
 
-  /** Removes and returns a permit whose time is up, if there is one. */
-  @Nullable Permit pollOverdue(long now) {
-    if (nextDue() > now) {
-      return null;
+  List<Permit> removeOverdue(long now) {
+    List<Permit> overdue = new ArrayList<>();
+    while (nextDue() <= now) {
+      Entry entry = byTime.remove();
+      if (entry.prepaid()) {
+        entry.permit().meter.jobsSendLate = true;
+      }
+      overdue.add(entry.permit());
     }
-    Entry overdue = byTime.remove();
-    if (overdue.prepaid()) {
-      overdue.permit().meter.jobsSendLate = true;
-    }
-    return overdue.permit();
+    return overdue;
   }
 
   long nextDue() {

@@ -1,7 +1,9 @@
 package dev.sluice.core.admission;
 
 import dev.sluice.core.CallOptions;
+import dev.sluice.core.time.Scheduler;
 import dev.sluice.spi.error.LLMReadableCheckedException;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +50,12 @@ public abstract class Waiter {
 
   /** Hears that the demand will not be granted. It must not block. */
   protected abstract void refused(LLMReadableCheckedException failure);
+
+  final long longestWait() {
+    Duration allowed = options.maxWait();
+    long micros = allowed == null ? Scheduler.NEVER : Scheduler.micros(allowed);
+    return keepsSomethingHeld() ? Math.min(micros, Gate.HOLDING_WAIT_MICROS) : micros;
+  }
 
   final boolean startsJob() {
     return stage != Stage.RESUMING && stage != Stage.HOLDING;

@@ -5,7 +5,6 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.core.CallOptions;
-import dev.sluice.core.Rig;
 import dev.sluice.core.admission.Simulation.Task;
 import dev.sluice.core.limit.MemoryStore;
 import dev.sluice.core.limit.file.FileStore;
@@ -15,6 +14,7 @@ import dev.sluice.spi.limit.LimitStore;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -59,7 +59,7 @@ class FaultyStoreTest {
       sim.gate.useStore(damaged);
       Task task = sim.submit(CallOptions.DEFAULT, needs(api));
 
-      Rig.until(() -> task.failure != null);
+      sim.clock.advance(Duration.ofMillis(1));
 
       assertThat(task.failure).hasMessageContaining("damaged");
     }

@@ -1,5 +1,6 @@
 package dev.sluice.core.admission;
 
+import static dev.sluice.core.admission.Simulation.host;
 import static dev.sluice.core.admission.Simulation.needs;
 import static dev.sluice.core.admission.Simulation.weight;
 import static java.time.Duration.ofMinutes;
@@ -95,9 +96,5 @@ class GateScaleTest {
     sim.clock.advance(ofSeconds(1));
 
     assertThat(api.status().buckets().getFirst().rates().getFirst().used()).isEqualTo(300);
-  }
-
-  private static List<Need> host(Service web, int number) {
-    return web.needs(List.of(new Charge("host:" + number, 1)));
   }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.core.admission;
 
+import static dev.sluice.core.admission.Simulation.host;
 import static dev.sluice.core.admission.Simulation.needs;
 import static dev.sluice.core.admission.Simulation.weight;
 import static java.time.Duration.ofDays;
@@ -11,12 +12,14 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.core.CallOptions;
+import dev.sluice.core.Wait;
 import dev.sluice.core.admission.Simulation.Task;
 import dev.sluice.spi.Limit;
 import dev.sluice.spi.error.ErrorCode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -130,7 +133,7 @@ class GateTest {
 
     sim.clock.advance(ofMinutes(1));
 
-    assertThat(order()).isEqualTo("aabcabaaa");
+    assertThat(order(sim)).isEqualTo("aabcabaaa");
   }
 
   @Test
@@ -141,7 +144,82 @@ class GateTest {
 
     sim.clock.advance(ofMinutes(1));
 
-    assertThat(order()).isEqualTo("b" + "iiiiiiiiib" + "iiiiiiiiib" + "iibb");
+    assertThat(order(sim)).isEqualTo("b" + "iiiiiiiiib" + "iiiiiiiiib" + "iibb");
+  }
+
+  @Test
+  void batchRowsForManyHostsKeepATenthInAllAndNotEach() {
+    Simulation narrow = new Simulation(1);
+    Service web = narrow.service("web");
+    IntStream.range(0, 100).forEach(i -> narrow.submit(BATCH, host(web, i)));
+    IntStream.range(0, 20).forEach(i -> narrow.submit(AGENT, host(web, 0)));
+
+    narrow.clock.advance(ofSeconds(1));
+
+    assertThat(order(narrow)).startsWith("b" + "iiiiiiiiib" + "iiiiiiiiib" + "iibb");
+  }
+
+  @Test
+  void batchRowsKeepATenthOfTheRunningJobs() {
+    Simulation capped = new Simulation(100, new AdmissionSettings(100_000, 1));
+    Service rows = capped.service("rows");
+    Service calls = capped.service("calls");
+    IntStream.range(0, 5).forEach(i -> capped.submit(BATCH, needs(rows)));
+    IntStream.range(0, 20).forEach(i -> capped.submit(AGENT, needs(calls)));
+
+    capped.clock.advance(ofSeconds(1));
+
+    assertThat(order(capped)).isEqualTo("b" + "iiiiiiiiib" + "iiiiiiiiib" + "iibb");
+  }
+
+  @Test
+  void aLargeBatchRowIsNotStarvedBySmallInteractiveCalls() {
+    Service api = sim.service("api", Limit.rate(60, ofMinutes(1)));
+    submit(60, BATCH, needs(api));
+    sim.clock.advance(ofMinutes(1));
+    submit(1000, AGENT, needs(api));
+
+    Task large = sim.submit(BATCH, weight(api, 50));
+    sim.clock.advance(ofMinutes(3));
+
+    assertThat(large.startedAt).isPositive();
+  }
+
+  @Test
+  void aWaitBehindAnotherLanesQuestionIsNotBlamedOnThePool() {
+    Simulation shared = new Simulation(100, new AdmissionSettings(100_000, 10_000), true);
+    Service web = shared.service("web");
+    shared.submit(ANYONE, host(web, 0));
+
+    Task second = shared.submit(ANYONE, host(web, 1));
+
+    assertThat(shared.gate.describe(second).map(Wait::reason)).contains("a turn at web");
+  }
+
+  @Test
+  void aSharedStoreIsNotPesteredForSlotsThatThisProcessHolds() {
+    Simulation shared = new Simulation(100, new AdmissionSettings(100_000, 10_000), true);
+    Service api = shared.service("api", Limit.concurrency(1));
+    shared.submit(ANYONE, needs(api), task -> task.exchange(9_500_000, pass -> {}));
+    Task next = shared.submit(ANYONE, needs(api));
+
+    shared.clock.advance(ofSeconds(10));
+
+    assertThat(next.startedAt).isBetween(9_500_000L, 9_501_000L);
+    assertThat(shared.questions).isLessThan(15);
+  }
+
+  @Test
+  void aPauseIsHeardAtOnceByAJobThatWaitsForThePool() {
+    Simulation narrow = new Simulation(1);
+    Service web = narrow.service("web");
+    Pass open = narrow.submit(ANYONE, host(web, 0), task -> {}).take();
+    narrow.submit(ANYONE, host(web, 1));
+    Task hasty = narrow.submit(ANYONE.withMaxWait(ofSeconds(10)), host(web, 0));
+
+    open.throttled(Optional.of(ofMinutes(1)));
+
+    assertThat(hasty.failure.getRetryAfter()).contains(ofMinutes(1));
   }
 
   @Test
@@ -155,7 +233,7 @@ class GateTest {
     submit(20, AGENT, needs(api));
     sim.clock.advance(ofSeconds(1));
 
-    assertThat(order()).hasSize(100).endsWith("b" + "i".repeat(10));
+    assertThat(order(sim)).hasSize(100).endsWith("b" + "i".repeat(10));
   }
 
   @Test
@@ -279,7 +357,7 @@ class GateTest {
     return Stream.generate(() -> sim.submit(options, needs)).limit(count).toList();
   }
 
-  private String order() {
+  private static String order(Simulation sim) {
     return sim.started.stream().map(task -> task.given.caller()).collect(joining());
   }
 }

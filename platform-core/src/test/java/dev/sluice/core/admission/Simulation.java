@@ -5,9 +5,12 @@ import dev.sluice.core.Load;
 import dev.sluice.core.limit.MemoryStore;
 import dev.sluice.core.limit.ServiceLimits;
 import dev.sluice.core.time.FakeScheduler;
+import dev.sluice.core.time.Scheduler;
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.Limit;
 import dev.sluice.spi.error.LLMReadableCheckedException;
+import dev.sluice.spi.limit.LimitStore;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,16 +18,30 @@ import java.util.function.Consumer;
 
 /** A gate on a fake clock, with jobs that are callbacks, so that hours pass on one thread. */
 final class Simulation {
+  private static final long STORE_MICROS = 200;
+
   final FakeScheduler clock = new FakeScheduler();
   final Gate gate;
   final List<Task> started = new ArrayList<>();
+
+  /** Runs after each of the gate's timers, and each answer of a shared store. */
+  Runnable afterStep = () -> {};
+
+  /** How many questions the store has been asked, if it is shared. */
+  int questions;
 
   Simulation(int places) {
     this(places, new AdmissionSettings(100_000, 10_000));
   }
 
   Simulation(int places, AdmissionSettings settings) {
-    gate = new Gate(places, settings, new MemoryStore(clock::now), clock);
+    this(places, settings, false);
+  }
+
+  /** Creates a simulation whose store, if it is shared, takes a moment over each answer. */
+  Simulation(int places, AdmissionSettings settings, boolean sharedStore) {
+    LimitStore store = new MemoryStore(clock::now);
+    gate = new Gate(places, settings, sharedStore ? asShared(store) : store, new OneThread());
   }
 
   Service service(String name, Limit... limits) {
@@ -41,13 +58,21 @@ final class Simulation {
     return service.needs(List.of(Charge.weight(units)));
   }
 
+  static List<Need> host(Service web, int number) {
+    return web.needs(List.of(new Charge("host:" + number, 1)));
+  }
+
   /** Submits a job that sends its request at once and is answered a millisecond later. */
   Task submit(CallOptions options, List<Need> needs) {
     return submit(options, needs, task -> task.exchange(1000, pass -> {}));
   }
 
   Task submit(CallOptions options, List<Need> needs, Consumer<Task> body) {
-    Task task = new Task(options, needs, body);
+    return submit(options, new Demand(true, needs), Waiter.Stage.NEW, body);
+  }
+
+  Task submit(CallOptions options, Demand demand, Waiter.Stage stage, Consumer<Task> body) {
+    Task task = new Task(options, demand, stage, body);
     gate.enqueue(task, options);
     return task;
   }
@@ -56,20 +81,57 @@ final class Simulation {
     return gate.load(0, 0);
   }
 
+  private LimitStore asShared(LimitStore store) {
+    return (LimitStore)
+        Proxy.newProxyInstance(
+            LimitStore.class.getClassLoader(),
+            new Class<?>[] {LimitStore.class},
+            (proxy, method, arguments) -> {
+              questions += method.getName().equals("tryAcquire") ? 1 : 0;
+              return method.getName().equals("isShared") ? true : method.invoke(store, arguments);
+            });
+  }
+
+  /** Runs what would have a thread of its own as a timer. */
+  private final class OneThread implements Scheduler {
+    @Override
+    public long now() {
+      return clock.now();
+    }
+
+    @Override
+    public Timer schedule(long delayMicros, Runnable task) {
+      return clock.schedule(
+          delayMicros,
+          () -> {
+            task.run();
+            afterStep.run();
+          });
+    }
+
+    @Override
+    public void execute(Runnable task) {
+      schedule(STORE_MICROS, task);
+    }
+
+    @Override
+    public void close() {}
+  }
+
   final class Task extends Waiter {
     final CallOptions given;
     final List<Need> needs;
     Holdings holdings;
-    volatile LLMReadableCheckedException failure;
+    LLMReadableCheckedException failure;
     long startedAt = -1;
     int outcomes;
 
     private final Consumer<Task> body;
 
-    Task(CallOptions options, List<Need> needs, Consumer<Task> body) {
-      super(new Demand(true, needs), Stage.NEW);
+    Task(CallOptions options, Demand demand, Stage stage, Consumer<Task> body) {
+      super(demand, stage);
       this.given = options;
-      this.needs = needs;
+      this.needs = demand.needs();
       this.body = body;
     }
 

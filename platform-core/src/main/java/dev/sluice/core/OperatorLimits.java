@@ -1,6 +1,7 @@
 package dev.sluice.core;
 
 import dev.sluice.core.admission.Service;
+import dev.sluice.core.config.Keys;
 import dev.sluice.core.config.Settings;
 import dev.sluice.core.limit.LimitSettings;
 import dev.sluice.spi.Limit;
@@ -15,22 +16,23 @@ import org.slf4j.LoggerFactory;
  * later.
  */
 final class OperatorLimits {
+  private static final String SECTION = "limits";
   private static final Logger LOG = LoggerFactory.getLogger(OperatorLimits.class);
 
   private final Map<String, LimitSettings> byService = new TreeMap<>();
 
   OperatorLimits(Settings settings) {
-    for (String service : settings.sectionsUnder("limits")) {
+    for (String service : settings.sectionsUnder(SECTION)) {
       LimitSettings section =
-          settings.tryBind(List.of("limits", service), LimitSettings.class).value();
+          settings.tryBind(List.of(SECTION, service), LimitSettings.class).value();
       if (section == null) {
         continue; // It lacks a variable, which stops each plugin that adds the service.
       }
       byService.put(service, section);
       try {
-        inForce(service, List.of());
+        section.over(List.of());
       } catch (IllegalArgumentException e) {
-        throw new SettingsException("limits.%s.%s.".formatted(service, e.getMessage()));
+        throw new SettingsException(Keys.child(SECTION, service) + "." + e.getMessage() + ".");
       }
     }
   }
@@ -44,7 +46,7 @@ final class OperatorLimits {
    * expected.
    */
   void warnOfAbsent(List<Service> services, List<PluginInfo> plugins) {
-    List<String> names = services.stream().map(Service::name).toList();
+    List<String> names = services.stream().map(Service::name).distinct().sorted().toList();
     for (String name : byService.keySet()) {
       boolean inactive =
           plugins.stream()
@@ -52,9 +54,11 @@ final class OperatorLimits {
                   plugin -> plugin.id().equals(name) && plugin.state() != PluginInfo.State.ACTIVE);
       if (!inactive && !names.contains(name)) {
         LOG.warn(
-            "limits.{} has no effect, as no active plugin adds that service (there are: {}).",
-            name,
-            names);
+            "{} has no effect, as no active plugin adds that service. {}",
+            Keys.child(SECTION, name),
+            names.isEmpty()
+                ? "There are no services."
+                : "The services are: " + String.join(", ", names) + ".");
       }
     }
   }

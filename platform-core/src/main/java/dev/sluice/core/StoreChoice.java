@@ -47,54 +47,66 @@ final class StoreChoice {
 
   /** Gives the gate its store, and returns what closes it. */
   AutoCloseable connect(Gate gate) {
-    if (common.type().equals(MEMORY)) {
-      return () -> {};
+    return switch (common.type()) {
+      case MEMORY -> () -> {}; // The gate starts out with one.
+      case FILE -> connectFile(gate);
+      default -> connectOffered(gate);
+    };
+  }
+
+  private AutoCloseable connectFile(Gate gate) {
+    if (common.dir().isEmpty()) {
+      throw new SettingsException("store.type is \"file\", which needs a folder; set store.dir.");
     }
-    if (common.type().equals(FILE)) {
-      Path dir =
-          common
-              .dir()
-              .orElseThrow(
-                  () ->
-                      new SettingsException(
-                          "store.type is \"file\", which needs a folder; set store.dir."));
-      LimitStore store = FileStore.open(dir);
-      gate.useStore(store);
-      return store;
-    }
+    LimitStore store = FileStore.open(common.dir().get());
+    gate.useStore(store);
+    return store;
+  }
+
+  /** The version of the plugin that opens the store stays loaded as long as the store is in use. */
+  private AutoCloseable connectOffered(Gate gate) {
     for (LoadedPlugin plugin : plugins) {
       LimitStore.Factory factory = plugin.limitStores().get(common.type());
-      // This version of the plugin stays loaded as long as its store is in use.
       if (factory != null && plugin.retain()) {
-        try {
-          LimitStore store = factory.open(type -> settings.bind(SECTION, type, "type", "dir"));
-          gate.useStore(store);
-          return () -> {
-            try {
-              store.close();
-            } finally {
-              plugin.release();
-            }
-          };
-        } catch (IOException | RuntimeException e) {
-          plugin.release();
-          throw e instanceof SettingsException refusal
-              ? refusal
-              : new SettingsException(
-                  settings
-                      .secrets()
-                      .redact(
-                          "The " + common.type() + " store cannot be opened: " + e.getMessage()));
-        }
+        LimitStore store = openOrRelease(factory, plugin);
+        gate.useStore(store);
+        return () -> {
+          try {
+            store.close();
+          } finally {
+            plugin.release();
+          }
+        };
       }
     }
+    throw notOffered();
+  }
+
+  private LimitStore openOrRelease(LimitStore.Factory factory, LoadedPlugin plugin) {
+    try {
+      return factory.open(type -> settings.bind(SECTION, type, "type", "dir"));
+    } catch (IOException | RuntimeException | LinkageError e) {
+      plugin.release();
+      if (e instanceof SettingsException refusal) {
+        throw refusal;
+      }
+      // An error's message is a bare class name, and some exceptions have none.
+      String cause =
+          e instanceof LinkageError || e.getMessage() == null ? e.toString() : e.getMessage();
+      throw new SettingsException(
+          settings.secrets().redact("The " + common.type() + " store cannot be opened: " + cause));
+    }
+  }
+
+  private SettingsException notOffered() {
     List<String> known =
         Stream.concat(
                 Stream.of(MEMORY, FILE),
                 plugins.stream().flatMap(plugin -> plugin.limitStores().keySet().stream()))
             .toList();
-    throw new SettingsException(
-        "store.type is \"%s\", which no active plugin offers; choose from %s, or add that store's jar to the plugins folder."
+    return new SettingsException(
+        ("store.type is \"%s\", which no active plugin offers; choose from %s, or add that store's"
+                + " jar to the plugins folder.")
             .formatted(common.type(), String.join(", ", known)));
   }
 }

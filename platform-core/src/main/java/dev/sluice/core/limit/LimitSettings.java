@@ -1,5 +1,6 @@
 package dev.sluice.core.limit;
 
+import dev.sluice.core.config.Keys;
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.Limit;
 import java.util.ArrayList;
@@ -67,8 +68,9 @@ public record LimitSettings(
       try {
         replacements.get().forEach(limit -> limits.add(limit.inBucket(bucket)));
       } catch (IllegalArgumentException e) {
-        String section = bucket.isEmpty() ? "" : "buckets." + bucket + ".";
-        throw new IllegalArgumentException(section + key + " cannot be used: " + e.getMessage(), e);
+        String section = bucket.isEmpty() ? "" : Keys.child("buckets", bucket);
+        throw new IllegalArgumentException(
+            Keys.child(section, key) + " cannot be used: " + e.getMessage(), e);
       }
     }
   }

@@ -28,14 +28,14 @@ public sealed interface Change {
       return new Grant(priority, claims);
     }
     return priority == Priority.INTERACTIVE
-        ? new Hold(claims.get(refused.claim()).bucket().key(), refused.waitMicros())
+        ? new InteractiveWait(claims.get(refused.claim()).bucket().key(), refused.waitMicros())
         : null;
   }
 
   static Change read(DataInput in) throws IOException {
     return switch (in.readByte()) {
       case 'G' -> new Grant(Priority.valueOf(in.readUTF()), readClaims(in));
-      case 'H' -> new Hold(in.readUTF(), in.readLong());
+      case 'H' -> new InteractiveWait(in.readUTF(), in.readLong());
       case 'A' ->
           new Amendment(
               readBucket(in), in.readLong(), in.readDouble(), in.readDouble(), in.readBoolean());
@@ -72,7 +72,7 @@ public sealed interface Change {
   }
 
   /** An interactive claim was refused. */
-  record Hold(String key, long waitMicros) implements Change {
+  record InteractiveWait(String key, long waitMicros) implements Change {
     @Override
     public void applyTo(Ledgers ledgers, long holder, long now) {
       ledgers.ledger(key, now).holdForInteractive(waitMicros, now);

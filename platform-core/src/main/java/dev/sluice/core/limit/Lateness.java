@@ -20,17 +20,17 @@ public final class Lateness {
   /** A service that answers at once shows that its slow replies are delays, not work. */
   private static final double EARNED_BY_QUICK_REPLY = 0.05;
 
-  private static final int REPLIES_TO_RAISE_FLOOR = 16;
+  private static final int REPLIES_TO_RAISE_QUICKEST = 16;
 
   /** The quickest recent reply: it drops at once, and rises slowly. */
-  private long floor;
+  private long quickest;
 
   /** How far the credit is below its most. */
   private double spent;
 
   /** Returns whether replies come so soon that a request's stamp is best left until its reply. */
   public synchronized boolean awaitsReply(Window window) {
-    return floor <= harmless(window) && credit(window) > 0;
+    return quickest <= harmless(window) && credit(window) > 0;
   }
 
   /**
@@ -39,21 +39,22 @@ public final class Lateness {
    * @param awaited whether the request is still counted as pending
    */
   public synchronized boolean countAtReply(long latency, boolean awaited, Window window) {
-    boolean late = latency > floor + harmless(window) && latency <= credit(window);
+    boolean late = latency > quickest + harmless(window) && latency <= credit(window);
     double share = latency <= harmless(window) ? EARNED_BY_QUICK_REPLY : EARNED_BY_SLOW_REPLY;
     spent = Math.max(0, spent + (awaited || late ? latency : 0) - share * window.micros());
-    floor = Math.min(latency, floor + (latency - floor) / REPLIES_TO_RAISE_FLOOR);
+    quickest = Math.min(latency, quickest + (latency - quickest) / REPLIES_TO_RAISE_QUICKEST);
     return awaited || late;
   }
 
   public synchronized long quickestReply() {
-    return floor;
+    return quickest;
   }
 
   private double credit(Window window) {
     return (double) MOST_CREDIT_MICROS * window.units() - spent;
   }
 
+  /** Returns the delay that the window's guard absorbs with room to spare. */
   private static long harmless(Window window) {
     return window.guardMicros() / 2;
   }

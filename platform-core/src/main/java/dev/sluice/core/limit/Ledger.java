@@ -116,7 +116,12 @@ final class Ledger {
     return now >= Math.max(heldUntil, lastCountedAt + keepMicros);
   }
 
-  /** Adds another ledger's holds, and its use since a time on its clock, which is behind ours. */
+  /**
+   * Adds another ledger's holds and its recent use.
+   *
+   * @param since where the use starts, on the other's clock
+   * @param behind how far that clock is behind ours
+   */
   void absorb(Ledger other, long since, long behind) {
     log.absorb(other.log, since, behind);
     keepMicros = Math.max(keepMicros, other.keepMicros);

@@ -18,20 +18,24 @@ public final class Opening {
   private static final long SLOW_REPLY_MICROS = 80_000;
 
   private static final int FEWEST_AT_ONCE = 10;
+  private static final long NOT_BEGUN = -1;
 
-  private long end = -1;
-  private long ended;
+  private long end = NOT_BEGUN;
+  private long requestsEnded;
 
   public void granted(long now) {
-    end = end < 0 ? now + LENGTH_MICROS : end;
+    if (end == NOT_BEGUN) {
+      end = now + LENGTH_MICROS;
+    }
   }
 
   public void ended(long now) {
-    if (ended++ == 0 && now < end) {
+    if (requestsEnded++ == 0 && now < end) {
       end = Math.max(end, now + AFTER_FIRST_REPLY_MICROS);
     }
   }
 
+  /** Returns when the opening is over. */
   public long end() {
     return end;
   }
@@ -44,7 +48,7 @@ public final class Opening {
    */
   public boolean holds(int open, Window shortest, long quickestReply, long now) {
     long atOnce = Math.max(FEWEST_AT_ONCE, shortest.units() / 10);
-    boolean slowService = ended > atOnce * 3 / 2 && quickestReply > SLOW_REPLY_MICROS;
+    boolean slowService = requestsEnded > atOnce * 3 / 2 && quickestReply > SLOW_REPLY_MICROS;
     return now < end && open >= atOnce && !slowService;
   }
 }

@@ -103,15 +103,7 @@ public final class Pace {
       return Double.POSITIVE_INFINITY;
     }
     boolean measured = acceptedUnits >= ENOUGH_REQUESTS * requestUnits;
-    double accepted = CUT * acceptedUnits * SECOND / span;
-    double base;
-    if (!cutAgain) {
-      base = paceBefore;
-    } else if (measured) {
-      base = accepted;
-    } else {
-      base = Math.clamp(accepted, paceBefore / 2, paceBefore * CUT);
-    }
+    double base = cutAgain ? cutPace(measured) : paceBefore;
     double step =
         measured ? span : Math.clamp(2 * requestUnits / base * SECOND, SECOND, LONGEST_SPAN);
     double steps = Math.max(0, now - pausedUntil) / step;
@@ -120,5 +112,10 @@ public final class Pace {
     }
     double doublings = Math.max(0, steps - CREEP_STEPS) / STEPS_PER_DOUBLING;
     return base * (1 + CREEP_PER_STEP * steps) * Math.pow(2, doublings);
+  }
+
+  private double cutPace(boolean measured) {
+    double accepted = CUT * acceptedUnits * SECOND / span;
+    return measured ? accepted : Math.clamp(accepted, paceBefore / 2, paceBefore * CUT);
   }
 }

@@ -72,10 +72,10 @@ final class Journal {
     return header.end > header.limit();
   }
 
-  void append(byte[] entry) throws IOException {
+  void append(byte[] entries) throws IOException {
     Header header = caughtUp();
-    checksum.update(entry);
-    commit(header.extendedBy(entry.length, (int) checksum.getValue()), entry);
+    checksum.update(entries);
+    commit(header.extendedBy(entries.length, (int) checksum.getValue()), entries);
   }
 
   /** Replaces everything by a snapshot: at the front if it fits there, and else at the end. */

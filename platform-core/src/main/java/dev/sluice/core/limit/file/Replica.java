@@ -9,6 +9,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -53,12 +54,14 @@ final class Replica {
     return replica;
   }
 
-  static byte[] entry(Moment moment, long holder, Change change) throws IOException {
+  static byte[] entries(Moment moment, long holder, List<Change> changes) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(256);
     DataOutputStream out = new DataOutputStream(bytes);
-    moment.write(out);
-    out.writeLong(holder);
-    change.write(out);
+    for (Change change : changes) {
+      moment.write(out);
+      out.writeLong(holder);
+      change.write(out);
+    }
     return bytes.toByteArray();
   }
 

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class SharedLedgers {
   /**
    * Guards every use of the files, since a store that closed its own would drop the turn of another
-   * in the same process. A literal is one object in the whole JVM, whichever loader loaded us.
+   * in the same process. A literal is one object in the whole JVM, whichever loader loaded us, so
+   * its text must never change.
    */
   private static final Object JVM_WIDE_MONITOR = "dev.sluice.core.limit.SharedLedgers";
 
@@ -46,10 +47,6 @@ final class SharedLedgers {
   SharedLedgers(Path dir, MachineClocks clocks) {
     this.dir = dir;
     this.clocks = clocks;
-  }
-
-  long holder() {
-    return holder;
   }
 
   /** Returns whether there is no history at all, here or on disk. */
@@ -103,6 +100,7 @@ final class SharedLedgers {
     }
   }
 
+  /** Returns null if another process has the turn, or the journal must be opened anew. */
   private <T> @Nullable T tryTurn(Work<T> work) throws IOException {
     synchronized (JVM_WIDE_MONITOR) {
       StateFolder files = openFiles();

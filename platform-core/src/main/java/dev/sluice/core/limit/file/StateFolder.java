@@ -106,6 +106,10 @@ final class StateFolder implements Closeable {
     return new StateFolder(path, file, before.fileKey(), holder);
   }
 
+  long holder() {
+    return holder;
+  }
+
   Journal journal() {
     return journal;
   }
@@ -135,37 +139,21 @@ final class StateFolder implements Closeable {
     return lease != null;
   }
 
-  /**
-   * Shows this store to be alive until it closes or dies, and clears away the leases of the dead.
-   */
+  /** Shows this store to be alive until it closes or dies. */
   void takeLease() throws IOException {
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(path.getParent())) {
-      for (Path other : files) {
-        String name = other.getFileName().toString();
-        if (name.matches(LEASE_PREFIX + "[0-9]{13,18}")) {
-          isAlive(Long.parseLong(name.substring(LEASE_PREFIX.length())));
-        }
-      }
-    }
+    deleteLeasesOfTheDead();
     lease = FileChannel.open(leaseOf(holder), Set.of(CREATE, WRITE), permitting(path, PRIVATE));
     lease.tryLock();
     file.getChannel().tryLock(holder, 1, false);
   }
 
-  /** Returns whether a holder still has its lease. If not, it deletes the lease's file. */
-  boolean isAlive(long other) throws IOException {
-    if (other == holder) {
-      return true;
-    }
-    try (FileLock ownByte = file.getChannel().tryLock(other, 1, false)) {
-      if (ownByte == null || isLocked(leaseOf(other))) {
-        return true;
-      }
-    } catch (OverlappingFileLockException heldInThisJvm) {
-      return true;
+  /** Deletes a holder's lease file if it has closed or died, and returns whether it has. */
+  boolean deleteLeaseIfDead(long other) throws IOException {
+    if (other == holder || isAlive(other)) {
+      return false;
     }
     Files.deleteIfExists(leaseOf(other));
-    return false;
+    return true;
   }
 
   @Override
@@ -175,6 +163,25 @@ final class StateFolder implements Closeable {
         lease.close();
         Files.deleteIfExists(leaseOf(holder));
       }
+    }
+  }
+
+  private void deleteLeasesOfTheDead() throws IOException {
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(path.getParent())) {
+      for (Path other : files) {
+        String name = other.getFileName().toString();
+        if (name.matches(LEASE_PREFIX + "[0-9]{13,18}")) {
+          deleteLeaseIfDead(Long.parseLong(name.substring(LEASE_PREFIX.length())));
+        }
+      }
+    }
+  }
+
+  private boolean isAlive(long other) throws IOException {
+    try (FileLock itsByte = file.getChannel().tryLock(other, 1, false)) {
+      return itsByte == null || isLocked(leaseOf(other));
+    } catch (OverlappingFileLockException heldInThisJvm) {
+      return true;
     }
   }
 

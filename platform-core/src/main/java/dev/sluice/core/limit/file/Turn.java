@@ -4,6 +4,7 @@ import dev.sluice.core.limit.Change;
 import dev.sluice.core.limit.Ledgers;
 import dev.sluice.core.limit.Slots;
 import java.io.IOException;
+import java.util.List;
 
 /** What a store may do while it has the journal to itself. All of it happens at one moment. */
 final class Turn {
@@ -30,14 +31,11 @@ final class Turn {
     return moment.hasJumpedSince(replica.last());
   }
 
-  /** Writes a change and then applies it, so that one which fails leaves no trace. */
-  void record(long holder, Change change) throws IOException {
-    Journal journal = folder.journal();
-    if (journal.needsSnapshot()) {
-      journal.replace(replica.snapshot());
+  /** Records changes that this store makes: all of them, or none. */
+  void record(List<Change> changes) throws IOException {
+    if (!changes.isEmpty()) {
+      recordFor(folder.holder(), changes);
     }
-    journal.append(Replica.entry(moment, holder, change));
-    replica.apply(moment, holder, change);
   }
 
   /**
@@ -58,11 +56,21 @@ final class Turn {
   boolean freeSlotsOfTheDead() throws IOException {
     boolean found = false;
     for (long holder : ledgers().holders()) {
-      if (!folder.isAlive(holder)) {
-        record(holder, new Change.SlotCount(new Slots()));
+      if (folder.deleteLeaseIfDead(holder)) {
+        recordFor(holder, List.of(new Change.SlotCount(new Slots())));
         found = true;
       }
     }
     return found;
+  }
+
+  /** Writes before it applies, so that a write which fails leaves no trace. */
+  private void recordFor(long holder, List<Change> changes) throws IOException {
+    Journal journal = folder.journal();
+    if (journal.needsSnapshot()) {
+      journal.replace(replica.snapshot());
+    }
+    journal.append(Replica.entries(moment, holder, changes));
+    changes.forEach(change -> replica.apply(moment, holder, change));
   }
 }

@@ -40,6 +40,15 @@ public final class UnusableStoreException extends IOException {
         null);
   }
 
+  static UnusableStoreException keyTooLong(int length, int longest) {
+    return new UnusableStoreException(
+        ("a bucket's name, with its service's, has %d characters, but the limit store takes %d."
+                + " Shorten the input that it is made from.")
+            .formatted(length, longest),
+        true,
+        null);
+  }
+
   static UnusableStoreException locked(Path dir, int seconds) {
     return new UnusableStoreException(
         ("another process has kept the limit store in %s locked for %d s. If a Sluice process is"

@@ -4,18 +4,30 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.core.Rig;
 import dev.sluice.core.limit.contract.SharedStoreContract;
 import dev.sluice.spi.limit.Bucket;
 import dev.sluice.spi.limit.Bucket.Window;
 import dev.sluice.spi.limit.LimitStore;
+import dev.sluice.spi.limit.Usage;
 import dev.sluice.spi.limit.Verdict.Granted;
 import dev.sluice.spi.limit.Verdict.Reason;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalDouble;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -30,6 +42,9 @@ class FileStoreTest extends SharedStoreContract {
   private long bootedAt = START - HOUR;
   private boolean knowsUptime = true;
 
+  /** Runs once in each turn, just after that has read the clocks. */
+  private volatile Runnable duringTurn = () -> {};
+
   @Override
   protected LimitStore newStore() {
     return new FileStore(
@@ -42,7 +57,9 @@ class FileStoreTest extends SharedStoreContract {
 
           @Override
           long steady() {
-            return now - bootedAt - asleep;
+            long reading = now - bootedAt - asleep;
+            duringTurn.run();
+            return reading;
           }
 
           @Override
@@ -249,6 +266,116 @@ class FileStoreTest extends SharedStoreContract {
         .withMessageContainingAll(dir().toString(), "store.dir");
     Files.delete(dir());
     send(store, rate(1, DAY), 1);
+  }
+
+  @Test
+  void aJournalOfVersionOneOpensWhole() throws IOException {
+    // It has a snapshot with use and a slot in it, and an entry of each kind.
+    try (InputStream written = getClass().getResourceAsStream("version-1.journal")) {
+      Files.createDirectory(dir());
+      Files.copy(written, journal());
+    }
+
+    assertThat(store.usage(rate(10, DAY)))
+        .isEqualTo(new Usage(List.of(3.5), 0, HOUR, OptionalDouble.of(4)));
+  }
+
+  @Test
+  void aKeyTooLongForTheJournalIsRefusedAsSuch() throws IOException {
+    Bucket longest = bucket("€".repeat(20_000), 1, new Window(5, DAY, 0));
+    Bucket tooLong = bucket("€".repeat(30_000), 0);
+
+    assertThatIOException().isThrownBy(() -> ask(store, tooLong, 1)).withMessageContaining("30000");
+    assertThatIOException()
+        .isThrownBy(() -> store.amend(tooLong, 0, 0, 1, false))
+        .withMessageContaining("Shorten");
+    send(store, longest, 1);
+    assertThat(open().usage(longest).used()).containsExactly(1.0);
+  }
+
+  @Test
+  void waitingAmendmentsShareOneTurnThatIsNoEarlierThanTheyAre() throws Exception {
+    Bucket bucket = bucket("b", 9, new Window(100, DAY, 0));
+    AtomicInteger turns = new AtomicInteger();
+
+    for (Future<Long> amendment : amendDuringAGrant(bucket, turns::incrementAndGet)) {
+      assertThat(amendment.get()).isEqualTo(now);
+    }
+
+    assertThat(turns).hasValue(2);
+    assertThat(open().usage(bucket))
+        .isEqualTo(new Usage(List.of(8 * 3 + 1.0), 1, 0, OptionalDouble.empty()));
+  }
+
+  @Test
+  void aSharedTurnThatFailsFailsOnlyTheAmendmentThatTookIt() throws Exception {
+    Bucket bucket = bucket("b", 9, new Window(100, DAY, 0));
+    AtomicInteger turns = new AtomicInteger();
+    Runnable failingOnce =
+        () -> {
+          if (turns.incrementAndGet() == 2) {
+            throw new IllegalStateException("the turn after the grant's fails");
+          }
+        };
+
+    List<Future<Long>> amendments = amendDuringAGrant(bucket, failingOnce);
+    Rig.until(() -> amendments.stream().allMatch(Future::isDone));
+
+    assertThat(amendments).filteredOn(each -> each.state() == Future.State.FAILED).hasSize(1);
+    assertThat(open().usage(bucket))
+        .isEqualTo(new Usage(List.of(7 * 3 + 2.0), 1, 0, OptionalDouble.empty()));
+  }
+
+  @Test
+  void busyThreadsLoseNoAmendmentAndRepeatNone() throws Exception {
+    Bucket bucket = bucket("b", 32, new Window(1_000_000, DAY, 0));
+    List<LimitStore> stores = List.of(store, open());
+    List<Callable<Long>> callers = new ArrayList<>();
+    for (int i = 0; i < 32; i++) {
+      LimitStore chosen = stores.get(i % 2);
+      callers.add(
+          () -> {
+            for (int request = 0; request < 200; request++) {
+              chosen.amend(bucket, grant(chosen, bucket, 1), 1, 2, true);
+            }
+            return now;
+          });
+    }
+
+    try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      assertThat(threads.invokeAll(callers)).extracting(Future::resultNow).containsOnly(now);
+    }
+    assertThat(open().usage(bucket))
+        .isEqualTo(new Usage(List.of(32 * 200 * 2.0), 0, 0, OptionalDouble.empty()));
+  }
+
+  /** Has eight granted units settled as three each, while a ninth grant is held up in its turn. */
+  private List<Future<Long>> amendDuringAGrant(Bucket bucket, Runnable inEachTurn)
+      throws IOException {
+    List<FutureTask<Long>> amendments = new ArrayList<>();
+    for (int i = 0; i < 8; i++) {
+      long countedAt = grant(store, bucket, 1);
+      amendments.add(new FutureTask<>(() -> store.amend(bucket, countedAt, 1, 3, true)));
+    }
+    CompletableFuture<Void> allQueued = new CompletableFuture<>();
+    duringTurn =
+        () -> {
+          allQueued.join();
+          inEachTurn.run();
+        };
+    try {
+      startUntilItWaits(new FutureTask<>(() -> grant(store, bucket, 1)));
+      advance(MILLI);
+      amendments.forEach(FileStoreTest::startUntilItWaits);
+    } finally {
+      allQueued.complete(null);
+    }
+    return List.copyOf(amendments);
+  }
+
+  private static void startUntilItWaits(Runnable task) {
+    Thread thread = Thread.ofPlatform().start(task);
+    Rig.until(() -> thread.getState() == Thread.State.WAITING);
   }
 
   private void assertReported(byte[] contents) throws IOException {

@@ -27,7 +27,7 @@ final class BatchDoor extends CommandDoor {
     int rows =
         seconds
             * switch (load.document) {
-              case SMALL -> 10_000;
+              case SMALL, MODEST -> 10_000;
               case MEDIUM -> 250;
               case LARGE -> 4;
             };

@@ -25,7 +25,9 @@ public final class Main {
   private static final List<String> DOORS =
       List.of("bare", "api", "run", "batch", "rest", "mcp", "stdio");
   private static final List<Case> CASES = List.of(Case.values());
-  private static final int LONGEST_CASE_WARM_UP = 2;
+
+  /** A warm process needs time only for the code and the heap that a case is the first to need. */
+  private static final int LATER_WARM_UP = 5;
 
   private final Map<String, Measurement> results = new HashMap<>();
   private final Arguments arguments;
@@ -81,16 +83,16 @@ public final class Main {
   }
 
   private void measureAll(String name, Door door, Table table) throws Exception {
-    int longWarmUp = door.staysUp() ? arguments.integer("--warm-up=", 15) : 0;
+    int longWarmUp = door.staysUp() ? arguments.integer("--warm-up=", 20) : 0;
     boolean cold = true;
     for (Case load : cases.stream().filter(door::takes).toList()) {
       install(load);
-      int warmUp = cold ? longWarmUp : Math.min(longWarmUp, warmUpOfLater(load));
+      int warmUp = cold ? longWarmUp : Math.min(longWarmUp, LATER_WARM_UP);
       cold = false;
       Measurement early =
           warmUp > 0 ? measure(door, load, warmUp) : new Measurement(0, 0, "", 0, 0);
       Measurement result =
-          measure(door, load, arguments.integer("--seconds=", 2))
+          measure(door, load, arguments.integer("--seconds=", 5))
               .withFailures(early.failed(), early.fault());
       results.put(name + " " + load, result);
       table.row(
@@ -100,15 +102,6 @@ public final class Main {
           number(result.cpuMicros(), result.cpuMicros() < 1000 ? 1 : 0),
           result.failures());
     }
-  }
-
-  /** A warm process needs time only for the code that a case is the first to reach. */
-  private static int warmUpOfLater(Case load) {
-    return switch (load) {
-      case ONE_CALLER, LARGE -> 0;
-      case TLS -> 2 * LONGEST_CASE_WARM_UP;
-      default -> LONGEST_CASE_WARM_UP;
-    };
   }
 
   private Measurement measure(Door door, Case load, int seconds) throws Exception {

@@ -1,8 +1,11 @@
 package dev.sluice.benchmarks.load;
 
+import java.util.stream.Stream;
+
 /** What the upstream serves: compact JSON that a parser and a writer give back byte for byte. */
 public enum Document {
   SMALL(300),
+  MODEST(5_000),
   MEDIUM(100_000),
   LARGE(10_000_000);
 
@@ -10,6 +13,17 @@ public enum Document {
 
   Document(int bytes) {
     this.bytes = bytes;
+  }
+
+  public static Document of(int bytes) {
+    return Stream.of(values())
+        .filter(document -> document.bytes == bytes)
+        .findFirst()
+        .orElseThrow(() -> new IllegalArgumentException("No reply has " + bytes + " bytes"));
+  }
+
+  public int bytes() {
+    return bytes;
   }
 
   public String path() {

@@ -11,6 +11,12 @@ import static dev.sluice.benchmarks.Table.number;
  */
 public record Measurement(
     long calls, long failed, String fault, double seconds, double cpuSeconds) {
+  public Measurement plus(Measurement more) {
+    return new Measurement(
+            calls + more.calls, failed, fault, seconds + more.seconds, cpuSeconds + more.cpuSeconds)
+        .withFailures(more.failed, more.fault);
+  }
+
   public double callsPerSecond() {
     return calls / seconds;
   }

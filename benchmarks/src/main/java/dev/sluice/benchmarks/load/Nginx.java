@@ -24,7 +24,7 @@ public final class Nginx implements AutoCloseable {
     Path folder = Files.createDirectories(scratch.resolve("nginx"));
     keyStore = folder.resolve("key.p12");
     makeKey(folder.resolve("key.pem"));
-    for (Document document : List.of(Document.MEDIUM, Document.LARGE)) {
+    for (Document document : Document.values()) {
       Files.writeString(Path.of(folder + document.path()), document.text());
     }
     Path config = folder.resolve("nginx.conf");

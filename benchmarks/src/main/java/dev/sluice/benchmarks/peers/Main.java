@@ -6,10 +6,10 @@ import dev.sluice.benchmarks.GetPlugin;
 import dev.sluice.benchmarks.Scratch;
 import dev.sluice.benchmarks.Table;
 import dev.sluice.benchmarks.load.Arguments;
+import dev.sluice.benchmarks.load.Document;
 import dev.sluice.benchmarks.load.Installation;
 import dev.sluice.benchmarks.load.Nginx;
 import dev.sluice.benchmarks.load.PluginJar;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -31,6 +31,7 @@ public final class Main {
             "--warm-up=",
             "--seconds=",
             "--same-flags=",
+            "--reply=",
             "--set=");
     List<Contender> contenders = arguments.chosen(ALL, USUAL);
     boolean sound = true;
@@ -59,13 +60,15 @@ public final class Main {
         new Trial.Plan(
             arguments.integer("--launches=", 3),
             arguments.integer("--warm-up=", 30),
-            arguments.integer("--seconds=", 10));
+            arguments.integer("--seconds=", 30),
+            Document.of(arguments.integer("--reply=", Document.SMALL.bytes())));
     Contender first = contenders.getFirst();
     double uncached =
         first.isPeer() || plan.launches() < 2 ? 0 : trial.secondsToResultWithoutCache(first);
     Table table =
         new Table(
-            "One MCP tool that makes one GET, 64 callers",
+            "One MCP tool that makes one GET of %,d bytes, 64 callers"
+                .formatted(plan.reply().bytes()),
             "server",
             "calls/s",
             "CPU µs a call",
@@ -74,20 +77,19 @@ public final class Main {
             "launch to result s",
             "warm-up s",
             "failed");
-    List<Result> results = new ArrayList<>();
-    for (Contender contender : contenders) {
-      results.add(trial.run(contender, List.of(), plan));
-      print(table, contender.title, results.getLast());
-    }
+    List<Result> results = trial.run(contenders, List.of(), plan);
+    results.forEach(result -> print(table, "", result));
     List<Result> peers = results.stream().filter(result -> result.contender().isPeer()).toList();
     List<String> flags = trial.sluiceHeapFlags();
     int again = arguments.integer("--same-flags=", Math.min(10, plan.warmUp()));
-    List<Result> withSameFlags = new ArrayList<>();
-    for (Result peer : flags.isEmpty() || again == 0 ? List.<Result>of() : peers) {
-      Trial.Plan shorter = new Trial.Plan(1, again, Math.min(5, plan.seconds()));
-      withSameFlags.add(trial.run(peer.contender(), flags, shorter));
-      print(table, peer.contender().title + ", Sluice's heap flags", withSameFlags.getLast());
-    }
+    List<Result> withSameFlags =
+        flags.isEmpty() || again == 0
+            ? List.of()
+            : trial.run(
+                peers.stream().map(Result::contender).toList(),
+                flags,
+                new Trial.Plan(1, again, Math.min(6, plan.seconds()), plan.reply()));
+    withSameFlags.forEach(result -> print(table, ", Sluice's heap flags", result));
     if (!first.isPeer()) {
       System.out.printf(
           "%nSluice's heap flags: %s.%n", flags.isEmpty() ? "none" : String.join(" ", flags));
@@ -102,9 +104,9 @@ public final class Main {
     return Stream.concat(results.stream(), withSameFlags.stream()).allMatch(Result::sound);
   }
 
-  private static void print(Table table, String title, Result result) {
+  private static void print(Table table, String suffix, Result result) {
     table.row(
-        title,
+        result.contender().title + suffix,
         number(result.load().callsPerSecond(), 0),
         number(result.load().cpuMicros(), 1),
         number(result.p99Millis(), 1),

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** A contender that has been launched, and has answered its first call. */
 final class Server implements AutoCloseable {
   private static final String TOOL = "get";
-  private static final String INPUT = Protocol.input(Document.SMALL.path());
+
   private static final Pattern HEAP_FLAG =
       Pattern.compile(
           "-X(m[xsn]|ss).*|-XX:[+-]?\\w*(GC|G1|Heap|RAM|NewSize|NewRatio|Survivor|Tenur|Metaspace"
@@ -45,7 +45,8 @@ final class Server implements AutoCloseable {
     child = Child.listening(command, port);
     try (Connection connection = new Connection(port)) {
       headers = protocol.begin(connection, TOOL);
-      connection.post("/mcp", headers, protocol.call("1", TOOL, INPUT));
+      connection.post(
+          "/mcp", headers, protocol.call("1", TOOL, Protocol.input(Document.SMALL.path())));
       String reply = connection.receive().body();
       secondsToResult = (System.nanoTime() - launched) / 1e9;
       if (!protocol.answers(reply, 1, Document.SMALL.text())) {
@@ -66,15 +67,15 @@ final class Server implements AutoCloseable {
         .toList();
   }
 
-  Round load(int seconds, Nginx upstream) throws Exception {
+  Round load(int seconds, Document reply, Nginx upstream) throws Exception {
     List<Object> words = new ArrayList<>(List.of("wrk", "-t1", "-c64", "-d" + seconds + "s"));
     words.addAll(
         List.of("--timeout", "30s", "-s", Programs.CHECKOUT.resolve("benchmarks/peers/calls.lua")));
     headers.forEach((name, value) -> words.addAll(List.of("-H", name + ": " + value)));
     // A session may not see an id twice.
-    long firstId = ++rounds * 10_000_000;
+    long firstId = 1_000_000_000 + ++rounds * 10_000_000;
     words.addAll(List.of("http://127.0.0.1:" + port + "/mcp", "--", firstId));
-    words.addAll(List.of(protocol.call("%d", TOOL, INPUT), Document.SMALL.text()));
+    words.addAll(List.of(protocol.call("%d", TOOL, Protocol.input(reply.path())), reply.text()));
     AtomicReference<Round> round = new AtomicReference<>();
     Measurement witnessed =
         upstream.witness(

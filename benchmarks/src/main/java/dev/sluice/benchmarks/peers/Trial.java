@@ -1,26 +1,26 @@
 package dev.sluice.benchmarks.peers;
 
-import static dev.sluice.benchmarks.Table.number;
-
 import dev.sluice.benchmarks.Programs;
 import dev.sluice.benchmarks.Samples;
+import dev.sluice.benchmarks.load.Document;
 import dev.sluice.benchmarks.load.Installation;
-import dev.sluice.benchmarks.load.Measurement;
 import dev.sluice.benchmarks.load.Nginx;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Launches, warms and times contenders, one at a time. */
+/**
+ * Launches and warms contenders one at a time, and then times them in short turns, so that each
+ * meets the same swings in the machine's speed.
+ */
 final class Trial {
-  private static final int ROUND_SECONDS = 5;
-  private static final double STEADY = 0.05;
+  private static final int TURN_SECONDS = 2;
 
   private final Nginx upstream;
   private final Installation sluice;
   private List<String> sluiceHeapFlags = List.of();
 
   /** How often to launch, and for how many seconds to warm up (at least) and to measure. */
-  record Plan(int launches, int warmUp, int seconds) {}
+  record Plan(int launches, int warmUp, int seconds, Document reply) {}
 
   Trial(Nginx upstream, Installation sluice) {
     this.upstream = upstream;
@@ -33,32 +33,33 @@ final class Trial {
   }
 
   /** The last launch takes the load, so a flight recording that is overwritten ends up as its. */
-  Result run(Contender contender, List<String> peerFlags, Plan plan) throws Exception {
-    List<Double> starts = new ArrayList<>();
-    for (int i = 1; i < plan.launches(); i++) {
-      try (Server server = launch(contender, peerFlags)) {
+  List<Result> run(List<Contender> contenders, List<String> peerFlags, Plan plan) throws Exception {
+    List<Entrant> entrants = new ArrayList<>();
+    try {
+      for (Contender contender : contenders) {
+        List<Double> starts = new ArrayList<>();
+        for (int i = 1; i < plan.launches(); i++) {
+          try (Server server = launch(contender, peerFlags)) {
+            starts.add(server.secondsToResult());
+          }
+        }
+        Server server = launch(contender, peerFlags);
         starts.add(server.secondsToResult());
+        entrants.add(
+            new Entrant(contender, server, Samples.median(starts), plan.reply(), upstream));
+        if (!contender.isPeer()) {
+          sluiceHeapFlags = server.heapFlags();
+        }
+        entrants.getLast().warm(plan.warmUp());
       }
-    }
-    try (Server server = launch(contender, peerFlags)) {
-      starts.add(server.secondsToResult());
-      if (!contender.isPeer()) {
-        sluiceHeapFlags = server.heapFlags();
+      for (int spent = 0; spent < plan.seconds(); spent += TURN_SECONDS) {
+        for (Entrant entrant : entrants) {
+          entrant.time(TURN_SECONDS);
+        }
       }
-      List<Measurement> warmUp = warm(server, plan.warmUp());
-      Server.Round timed = server.load(plan.seconds(), upstream);
-      Measurement load = timed.load();
-      for (Measurement round : warmUp) {
-        load = load.withFailures(round.failed(), round.fault());
-      }
-      double warmed = warmUp.stream().mapToDouble(Measurement::seconds).sum();
-      return new Result(
-          contender,
-          load,
-          timed.p99Millis(),
-          timed.residentMegabytes(),
-          Samples.median(starts),
-          number(warmed, 0) + (isSteady(warmUp) ? "" : ", not steady"));
+      return entrants.stream().map(Entrant::result).toList();
+    } finally {
+      entrants.forEach(Entrant::close);
     }
   }
 
@@ -81,23 +82,5 @@ final class Trial {
   private ProcessBuilder serve(int port) {
     return sluice.command(
         List.of(), "serve", "--port", port, "--set", "plugins.bench.base-url=" + upstream.url());
-  }
-
-  /** Goes on for up to a third longer while the cost of a call is still changing. */
-  private List<Measurement> warm(Server server, int least) throws Exception {
-    List<Measurement> rounds = new ArrayList<>();
-    int length = Math.min(ROUND_SECONDS, least);
-    for (int spent = 0;
-        spent < least || (least > 0 && spent + length <= least * 4 / 3 && !isSteady(rounds));
-        spent += length) {
-      rounds.add(server.load(length, upstream).load());
-    }
-    return rounds;
-  }
-
-  private static boolean isSteady(List<Measurement> rounds) {
-    return rounds.size() >= 2
-        && Math.abs(rounds.getLast().cpuMicros() / rounds.get(rounds.size() - 2).cpuMicros() - 1)
-            <= STEADY;
   }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.benchmarks.crowd;
 
+import dev.sluice.benchmarks.load.Protocol;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.benchmarks.Programs;
@@ -11,8 +12,7 @@ import java.util.Arrays;
 /** Times {@code serve --stdio} from its launch to the answer to {@code initialize}. */
 final class Handshake {
   private static final int LAUNCHES = 7;
-  private static final String INITIALIZE =
-      "{\"jsonrpc\":\"2.0\",\"id\":0,\"method\":\"initialize\",\"params\":{}}\n";
+  
 
   private Handshake() {}
 
@@ -31,7 +31,7 @@ final class Handshake {
     try (Scratch scratch = new Scratch()) {
       long start = System.nanoTime();
       Process server = Programs.sluice(scratch.path(), "serve", "--stdio").start();
-      server.getOutputStream().write(INITIALIZE.getBytes(UTF_8));
+      server.getOutputStream().write((Protocol.INITIALIZE + "\n").getBytes(UTF_8));
       server.getOutputStream().flush();
       String answer = server.inputReader(UTF_8).readLine();
       double millis = (System.nanoTime() - start) / 1e6;

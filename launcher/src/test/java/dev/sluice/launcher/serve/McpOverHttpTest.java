@@ -40,6 +40,19 @@ class McpOverHttpTest extends ServerFixture {
   }
 
   @Test
+  void aResultThatFillsTheHeapIsAnsweredWithAnError() {
+    assertThat(code(serve(), call(1, "get", "{'path':'huge'}"))).isEqualTo(-32603);
+  }
+
+  @Test
+  void rawJsonWithLineBreaksStaysInOneEvent() {
+    String events = serve().post("/mcp", call(1, "get", "{'path':'raw'}")).body();
+
+    assertThat(events.lines())
+        .anySatisfy(line -> assertThat(line).startsWith("data:").endsWith("{\"raw\":[  1 ]}}}"));
+  }
+
+  @Test
   void aQueuedCallReportsItsPositionAndExpectedWait() throws Exception {
     Client client = serve("limits.upstream.rate", "1/h", "serve.max-wait", "2h");
     client.post("/tools/get", "{'path':'/'}");

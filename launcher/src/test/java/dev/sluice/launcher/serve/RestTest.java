@@ -31,6 +31,7 @@ class RestTest extends ServerFixture {
       assertThat(json(reply).at("/error/code").asString()).isEqualTo("invalid_input");
     }
     assertThat(client.post("/tools/absent", "{}").statusCode()).isEqualTo(404);
+    assertThat(client.post("/tools/get", "{'path':'huge'}").statusCode()).isEqualTo(500);
     assertThat(client.get("/tools/echo").headers().firstValue("Allow")).hasValue("POST");
     var throttled = client.post("/tools/get", "{'path':'/throttle'}");
     assertThat(throttled.statusCode()).isEqualTo(429);

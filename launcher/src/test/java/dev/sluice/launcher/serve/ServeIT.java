@@ -34,6 +34,7 @@ class ServeIT {
     send(run, idLast.formatted("[".repeat(1000) + "]".repeat(1000), 1002));
     send(run, idLast.formatted("{'a':1,'a':2}", 1003));
     send(run, call(1004, "echo", "{'text':'child'}"));
+    send(run, call(1005, "get", "{'path':'raw'}"));
     for (int id = 1; id <= 500; id++) {
       send(run, call(id, "echo", "{'text':'ü🌊" + id + "'}"));
     }
@@ -48,7 +49,7 @@ class ServeIT {
             .filter(message -> message.has("id"))
             .collect(
                 Collectors.toMap(message -> message.path("id").toString(), message -> message));
-    assertThat(byId).hasSize(508);
+    assertThat(byId).hasSize(509);
     for (int id = 1; id <= 500; id++) {
       assertThat(byId.get("" + id).at("/result/structuredContent/text").asString())
           .isEqualTo("ü🌊" + id);
@@ -60,6 +61,7 @@ class ServeIT {
     assertThat(byId.get("1002").toString()).contains("nested");
     assertThat(byId.get("1003").toString()).contains("twice");
     assertThat(byId.get("1004").at("/result/structuredContent/text").asString()).isEqualTo("child");
+    assertThat(byId.get("1005").at("/result/structuredContent/raw")).hasToString("[1]");
     assertThat(run.err()).contains("noise", "chatter");
   }
 

@@ -11,7 +11,14 @@ import dev.sluice.spi.http.AbstractApiClient;
 import java.net.URI;
 import java.util.Base64;
 import java.util.Optional;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.databind.JacksonSerializable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.jsontype.TypeSerializer;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.POJONode;
+import tools.jackson.databind.util.RawValue;
 
 /** Tools for the server's tests. {@code get} calls an {@link Upstream}. */
 public final class ServedPlugin implements Plugin {
@@ -135,7 +142,27 @@ public final class ServedPlugin implements Plugin {
 
     @Override
     public JsonNode execute(Where input, JobResources resources) throws Exception {
-      return client.fetch(input.path());
+      return switch (input.path()) {
+        case "raw" -> {
+          resources.reportProgress(1, 1, "Passing it on");
+          yield JsonNodeFactory.instance.objectNode().putRawValue("raw", new RawValue("[\r\n1\n]"));
+        }
+        case "huge" -> new POJONode(new TooLargeToWrite());
+        default -> client.fetch(input.path());
+      };
+    }
+  }
+
+  static final class TooLargeToWrite extends JacksonSerializable.Base {
+    @Override
+    public void serialize(JsonGenerator json, SerializationContext context) {
+      throw new OutOfMemoryError("Java heap space");
+    }
+
+    @Override
+    public void serializeWithType(
+        JsonGenerator json, SerializationContext context, TypeSerializer type) {
+      serialize(json, context);
     }
   }
 

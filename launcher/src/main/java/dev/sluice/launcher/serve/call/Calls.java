@@ -10,7 +10,6 @@ import dev.sluice.spi.error.LLMReadableCheckedException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
@@ -50,22 +49,8 @@ public final class Calls implements AutoCloseable {
 
   public static Calls start(Platform platform, CallRules rules, @Nullable CallLog log) {
     Calls calls = new Calls(platform, rules, log);
-    Thread.ofPlatform().name("sluice-waits").daemon().start(calls::watch);
+    Rounds.repeatUntil(() -> calls.closed, "sluice-waits", calls::lookAtOpenCalls);
     return calls;
-  }
-
-  /** Returns whatever ended a call as a failure in the common form. */
-  public static LLMReadableCheckedException failure(Throwable thrown) {
-    return switch (thrown) {
-      case LLMReadableCheckedException typed -> typed;
-      case CancellationException cancelled ->
-          new LLMReadableCheckedException(ErrorCode.CANCELLED, "The call was cancelled.");
-      default ->
-          new LLMReadableCheckedException(
-              "Sluice failed with %s; report this to the operator."
-                  .formatted(thrown.getClass().getSimpleName()),
-              thrown);
-    };
   }
 
   public Platform platform() {
@@ -122,7 +107,8 @@ public final class Calls implements AutoCloseable {
     open.put(entry, call);
     call.handle(
         (result, thrown) -> {
-          // A call that waited into the old generation would keep its result alive even as garbage.
+          // A call that waited long is in the old generation. Even as garbage it would keep its
+          // result from being collected with the young, so it lets go of it.
           call.obtrudeValue(NullNode.getInstance());
           ended(entry, thrown);
           onEnd.accept(result, thrown);
@@ -141,7 +127,7 @@ public final class Calls implements AutoCloseable {
 
   private void ended(OpenCall call, @Nullable Throwable thrown) {
     long nanos = System.nanoTime() - call.started;
-    String outcome = thrown == null ? "ok" : failure(thrown).getCode().jsonName();
+    String outcome = thrown == null ? "ok" : Failure.of(thrown).getCode().jsonName();
     counts.add(call.tool(), outcome, nanos);
     if (log != null) {
       log.add(call, outcome, nanos);
@@ -149,17 +135,15 @@ public final class Calls implements AutoCloseable {
     open.remove(call);
   }
 
-  private void watch() {
-    while (!closed) {
-      long now = System.nanoTime();
-      open.forEach(
-          (entry, call) -> {
-            if (now - entry.started >= LOOK_NANOS / 2) {
-              entry.saw(call.waiting().orElse(null), counts);
-            }
-          });
-      LockSupport.parkNanos(
-          Math.clamp((System.nanoTime() - now) * REST, LOOK_NANOS, LOOK_NANOS * REST));
-    }
+  private void lookAtOpenCalls() {
+    long now = System.nanoTime();
+    open.forEach(
+        (entry, call) -> {
+          if (now - entry.started >= LOOK_NANOS / 2) {
+            entry.saw(call.waiting().orElse(null), counts);
+          }
+        });
+    LockSupport.parkNanos(
+        Math.clamp((System.nanoTime() - now) * REST, LOOK_NANOS, LOOK_NANOS * REST));
   }
 }

@@ -92,8 +92,21 @@ public final class Json {
     }
   }
 
-  /** Returns UTF-8 without a line break. */
   public static byte[] write(JsonNode json) {
     return MAPPER.writeValueAsBytes(json);
+  }
+
+  /**
+   * Writes for a stream in which a line break ends a message. A tool may pass on raw JSON, with the
+   * breaks that its service put between the tokens.
+   */
+  public static byte[] writeLine(JsonNode json) {
+    byte[] utf8 = write(json);
+    for (int at = 0; at < utf8.length; at++) {
+      if (utf8[at] == '\n' || utf8[at] == '\r') {
+        utf8[at] = ' ';
+      }
+    }
+    return utf8;
   }
 }

@@ -45,7 +45,7 @@ public final class EventStream {
 
   /** Sends an event that must arrive, and ends the stream. */
   public void end(JsonNode last) {
-    outbox.post(Json.write(last));
+    outbox.post(Json.writeLine(last));
     end();
   }
 

@@ -1,6 +1,6 @@
 package dev.sluice.launcher.serve.http;
 
-import dev.sluice.launcher.serve.call.Calls;
+import dev.sluice.launcher.serve.call.Failure;
 import dev.sluice.launcher.serve.call.Json;
 import dev.sluice.spi.error.ErrorCode;
 import java.io.IOException;
@@ -25,7 +25,6 @@ import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 import org.apache.hc.core5.http.message.BasicClassicHttpResponse;
 import org.apache.hc.core5.http.message.BasicHeader;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /** One request and its one reply, which may be given from any thread. */
@@ -173,10 +172,9 @@ public final class Exchange {
       refuse(refusal);
     } catch (MalformedChunkCodingException | MessageConstraintException e) {
       refuseAndClose(Connection.malformed(e));
-    } catch (RuntimeException fault) {
-      LoggerFactory.getLogger(Exchange.class).warn("A request failed.", fault);
+    } catch (RuntimeException | Error fault) {
       closing = true;
-      reply(HttpStatus.SC_INTERNAL_SERVER_ERROR, Calls.failure(fault).toJson());
+      reply(HttpStatus.SC_INTERNAL_SERVER_ERROR, Failure.of(fault).toJson());
     }
   }
 
@@ -268,14 +266,14 @@ public final class Exchange {
       connection.awaitClient();
       write(status, body);
       finish();
-    } catch (IOException clientLeft) {
+    } catch (IOException | OutOfMemoryError unfinished) {
       connection.close();
     }
   }
 
   private void write(int status, byte[] body) throws IOException {
     response.setCode(status);
-    // No cache keeps the reply to a POST, and no page of another origin can make one.
+    // No cache keeps the reply to a POST, and a POST from a page of another origin is refused.
     if (!method().equals("POST")) {
       response.addHeader(NO_SNIFFING);
       response.addHeader(NO_CACHING);

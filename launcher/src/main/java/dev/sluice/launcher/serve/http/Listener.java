@@ -2,6 +2,7 @@ package dev.sluice.launcher.serve.http;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.sluice.launcher.serve.call.Rounds;
 import dev.sluice.spi.error.ErrorCode;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -47,8 +48,8 @@ public final class Listener implements AutoCloseable {
   }
 
   public void start(Handler handler) {
-    Thread.ofPlatform().name("sluice-accept").daemon().start(() -> accept(handler));
-    Thread.ofPlatform().name("sluice-deadlines").daemon().start(this::sweep);
+    Rounds.repeatUntil(socket::isClosed, "sluice-accept", () -> accept(handler));
+    Rounds.repeatUntil(() -> closed, "sluice-deadlines", this::sweep);
   }
 
   /** Takes no more connections; the open ones go on. */
@@ -69,12 +70,10 @@ public final class Listener implements AutoCloseable {
   }
 
   private void accept(Handler handler) {
-    while (!socket.isClosed()) {
-      try {
-        admit(socket.accept(), handler);
-      } catch (IOException closedOrOutOfFiles) {
-        LockSupport.parkNanos(PAUSE_NANOS);
-      }
+    try {
+      admit(socket.accept(), handler);
+    } catch (IOException closedOrOutOfFiles) {
+      LockSupport.parkNanos(PAUSE_NANOS);
     }
   }
 
@@ -100,10 +99,8 @@ public final class Listener implements AutoCloseable {
   }
 
   private void sweep() {
-    while (!closed) {
-      LockSupport.parkNanos(SWEEP_NANOS);
-      long now = System.nanoTime();
-      connections.forEach(connection -> connection.check(now));
-    }
+    LockSupport.parkNanos(SWEEP_NANOS);
+    long now = System.nanoTime();
+    connections.forEach(connection -> connection.check(now));
   }
 }

@@ -38,8 +38,15 @@ final class Batch implements Channel {
     }
     if (replies.isEmpty()) {
       whole.drop();
-    } else {
+      return;
+    }
+    try {
       whole.reply(HttpStatus.SC_OK, replies);
+    } catch (RuntimeException | Error unwritable) {
+      RpcException error = RpcException.internal(unwritable);
+      ArrayNode errors = replies.arrayNode();
+      replies.forEach(reply -> errors.add(error.toJson(reply.get("id"))));
+      whole.reply(HttpStatus.SC_OK, errors);
     }
   }
 }

@@ -1,9 +1,7 @@
 package dev.sluice.launcher.serve.mcp;
 
-import dev.sluice.launcher.serve.call.Calls;
 import java.util.concurrent.CompletableFuture;
 import org.apache.hc.core5.http.HttpStatus;
-import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -36,8 +34,8 @@ final class Pending {
       }
     } catch (RpcException e) {
       end(() -> channel.fail(request.id(), e));
-    } catch (RuntimeException fault) {
-      end(() -> report(fault));
+    } catch (RuntimeException | Error fault) {
+      end(() -> channel.fail(request.id(), RpcException.internal(fault)));
     }
   }
 
@@ -70,15 +68,10 @@ final class Pending {
     forget.run();
     try {
       lastWord.run();
-    } catch (RuntimeException unwritable) {
-      report(unwritable);
+    } catch (RuntimeException | Error unwritable) {
+      channel.fail(request.id(), RpcException.internal(unwritable));
     } finally {
       ended.complete(true);
     }
-  }
-
-  private void report(RuntimeException fault) {
-    LoggerFactory.getLogger(Pending.class).warn("A request failed.", fault);
-    channel.fail(request.id(), RpcException.internal(Calls.failure(fault).getMessage()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.launcher.serve.mcp;
 
+import dev.sluice.launcher.serve.call.Failure;
 import dev.sluice.launcher.serve.call.Json;
 import org.apache.hc.core5.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
@@ -41,8 +42,8 @@ final class RpcException extends Exception {
     return badRequest(-32602, "The request needs " + key + " in params._meta.", null);
   }
 
-  static RpcException internal(String message) {
-    return new RpcException(HttpStatus.SC_OK, -32603, message, null);
+  static RpcException internal(Throwable fault) {
+    return new RpcException(HttpStatus.SC_OK, -32603, Failure.of(fault).getMessage(), null);
   }
 
   static RpcException unknownSession() {

@@ -116,7 +116,7 @@ public final class StdioTransport {
 
     @Override
     public void reply(int status, JsonNode message) {
-      outbox.post(Json.write(message));
+      outbox.post(Json.writeLine(message));
     }
 
     @Override

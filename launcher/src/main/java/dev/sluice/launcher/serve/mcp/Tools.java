@@ -3,6 +3,7 @@ package dev.sluice.launcher.serve.mcp;
 import dev.sluice.core.ToolInfo;
 import dev.sluice.launcher.serve.call.Caller;
 import dev.sluice.launcher.serve.call.Calls;
+import dev.sluice.launcher.serve.call.Failure;
 import dev.sluice.launcher.serve.call.Json;
 import dev.sluice.spi.error.ErrorCode;
 import dev.sluice.spi.error.LLMReadableCheckedException;
@@ -63,7 +64,7 @@ final class Tools {
 
   private void answer(Pending pending, McpTool tool, JsonNode result, @Nullable Throwable thrown) {
     if (thrown != null) {
-      pending.answer(Results.of(Calls.failure(thrown)));
+      pending.answer(Results.of(Failure.of(thrown)));
     } else if (tool.promisesObject() && !result.isObject()) {
       // Clients throw at a result that is neither a failure nor what the output schema says.
       pending.answer(

@@ -4,6 +4,7 @@ import dev.sluice.core.ToolInfo;
 import dev.sluice.launcher.cli.Catalog;
 import dev.sluice.launcher.serve.call.Caller;
 import dev.sluice.launcher.serve.call.Calls;
+import dev.sluice.launcher.serve.call.Failure;
 import dev.sluice.launcher.serve.call.Json;
 import dev.sluice.launcher.serve.http.Exchange;
 import dev.sluice.launcher.serve.http.Refusal;
@@ -14,7 +15,6 @@ import java.io.IOException;
 import java.time.Duration;
 import org.apache.hc.core5.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -74,13 +74,13 @@ public final class RestTools {
 
   private static void answer(Exchange exchange, JsonNode result, @Nullable Throwable thrown) {
     if (thrown != null) {
-      fail(exchange, Calls.failure(thrown));
+      fail(exchange, Failure.of(thrown));
       return;
     }
     try {
       exchange.reply(HttpStatus.SC_OK, result);
-    } catch (JacksonException unwritable) {
-      fail(exchange, Calls.failure(unwritable));
+    } catch (RuntimeException | Error unwritable) {
+      fail(exchange, Failure.of(unwritable));
     }
   }
 

@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The shell scripts. A stand-in JDK prints how it was started, one argument a line. */
 class ScriptsIT {
@@ -35,6 +37,16 @@ class ScriptsIT {
         .containsSequence("-Xmx64m", "*")
         .endsWith("run", "two words", "", "*")
         .noneMatch(argument -> argument.matches(".*(AOT|aot\\*|AtExit).*"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"JAVA_OPTS", "JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"})
+  void aHeapOrCollectorThatTheUserChoseIsNotContradicted(String variable) throws Exception {
+    sluice.env("JAVA_HOME", jdk("a jdk", "21"));
+    assertThat(sluice.run("serve").out()).contains("-Xms", "UseParallelGC");
+
+    sluice.env(variable, "-Xmx64m -XX:+UseG1GC");
+    assertThat(sluice.run("serve").out()).doesNotContain("-Xms", "UseParallelGC");
   }
 
   @Test

@@ -41,18 +41,28 @@ public final class ServeCommand implements Callable<Integer> {
     if (stdio && (port != null || host != null)) {
       throw new UsageException("--stdio opens no port; leave out --port and --host.");
     }
-    StdioServer pipes = stdio ? new StdioServer(terminal) : null;
-    try (Platform platform = terminal.start(builder())) {
-      if (pipes != null) {
-        pipes.serve(platform, terminal);
-      } else {
-        Server server = Server.start(platform);
-        terminal.onStop(server::close);
-        terminal.say(server.greeting());
-        server.awaitClosed();
-      }
+    if (stdio) {
+      serveStdio();
+    } else {
+      serveHttp();
     }
     return Exit.DONE;
+  }
+
+  private void serveStdio() {
+    StdioServer server = new StdioServer(terminal);
+    try (Platform platform = terminal.start(builder())) {
+      server.serve(platform);
+    }
+  }
+
+  private void serveHttp() {
+    try (Platform platform = terminal.start(builder())) {
+      Server server = Server.start(platform);
+      terminal.onStop(server::close);
+      terminal.say(server.greeting());
+      server.awaitClosed();
+    }
   }
 
   private Platform.Builder builder() {

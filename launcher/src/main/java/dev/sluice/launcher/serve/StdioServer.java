@@ -16,15 +16,17 @@ final class StdioServer {
   private static final Duration LAST_CALLS = Duration.ofSeconds(3);
 
   private final McpServer mcp = new McpServer();
+  private final Terminal terminal;
   private final StdioTransport transport;
 
   StdioServer(Terminal terminal) {
+    this.terminal = terminal;
     Pipes pipes = Pipes.takeOver(terminal.stdout());
     transport = StdioTransport.start(mcp, pipes.in(), pipes.out());
   }
 
   /** Serves until the client leaves or the program is stopped, and answers every request. */
-  void serve(Platform platform, Terminal terminal) {
+  void serve(Platform platform) {
     ServeSettings settings = ServeSettings.of(platform);
     CompletableFuture<Boolean> stopped = new CompletableFuture<>();
     CompletableFuture<Boolean> finished = new CompletableFuture<>();

@@ -1,10 +1,8 @@
 package dev.sluice.launcher.serve.call;
 
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
-import org.jspecify.annotations.Nullable;
 
 /** Totals since the start. Only names of real tools and services are keys, so they stay few. */
 public final class CallCounts {
@@ -21,7 +19,6 @@ public final class CallCounts {
     return Map.copyOf(ended);
   }
 
-  /** Returns how long calls have waited for a service, or with the empty name for none. */
   public long waitedNanos(String service) {
     LongAdder nanos = waitedNanos.get(service);
     return nanos == null ? 0 : nanos.sum();
@@ -35,9 +32,7 @@ public final class CallCounts {
     total.nanos().add(nanos);
   }
 
-  void waited(@Nullable String service, long nanos) {
-    waitedNanos
-        .computeIfAbsent(Objects.requireNonNullElse(service, ""), name -> new LongAdder())
-        .add(nanos);
+  void waited(String service, long nanos) {
+    waitedNanos.computeIfAbsent(service, name -> new LongAdder()).add(nanos);
   }
 }

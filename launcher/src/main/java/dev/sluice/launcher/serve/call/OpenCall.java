@@ -49,11 +49,15 @@ public final class OpenCall {
 
   void saw(@Nullable Wait wait, CallCounts counts) {
     long elapsed = note(wait);
-    if (wait != null) {
-      counts.waited(wait.service(), elapsed);
-      if (follower != null) {
-        follower.waiting(wait);
-      }
+    if (wait == null) {
+      return;
+    }
+    String service = wait.service();
+    if (service != null) {
+      counts.waited(service, elapsed);
+    }
+    if (follower != null) {
+      follower.waiting(wait);
     }
   }
 

@@ -84,6 +84,7 @@ final class Connection {
     return socket.getOutputStream();
   }
 
+  /** Sends a head and its body, which take one write unless the body is large. */
   void write(ClassicHttpResponse head, byte[] body) throws IOException {
     int joined = body.length <= LARGEST_JOINED_BODY ? body.length : 0;
     SessionOutputBufferImpl buffer = new SessionOutputBufferImpl(USUAL_HEAD_BYTES + joined);
@@ -118,11 +119,14 @@ final class Connection {
     return exchange != null && !exchange.isOver();
   }
 
+  /** Closes a connection whose time is up or whose token is revoked, and keeps a stream alive. */
   void check(long now) {
     long due = deadline;
     Exchange exchange = current;
-    if ((due != NEVER && now - due > 0) || (exchange != null && !exchange.mayGoOn(now))) {
-      Thread.startVirtualThread(this::close);
+    if ((due != NEVER && now - due > 0) || (exchange != null && exchange.isRevoked())) {
+      Thread.startVirtualThread(this::close); // Closing cancels calls, which may take a while.
+    } else if (exchange != null) {
+      exchange.keepAlive(now);
     }
   }
 
@@ -144,7 +148,7 @@ final class Connection {
         more = take(handler);
       }
       discardInput();
-      seeOut();
+      awaitReplyOrDeparture();
     } catch (IOException clientLeft) {
       LoggerFactory.getLogger(Connection.class).debug("A connection broke.", clientLeft);
     } finally {
@@ -165,7 +169,7 @@ final class Connection {
    * The input ends in the same way whether the client has left or has only closed its sending half.
    * Writing tells them apart, since a write fails a round trip after one that found nobody.
    */
-  private void seeOut() throws IOException {
+  private void awaitReplyOrDeparture() throws IOException {
     Exchange exchange = current;
     if (exchange == null) {
       return;

@@ -97,7 +97,7 @@ public final class Exchange {
     long declared = entity.getContentLength();
     if (declared <= limit) {
       connection.awaitClient();
-      invite();
+      sendContinueIfAsked();
       byte[] body = entity.getContent().readNBytes(declared < 0 ? limit + 1 : (int) declared);
       connection.awaitServer();
       if (body.length <= limit) {
@@ -191,15 +191,15 @@ public final class Exchange {
     return ended.isDone();
   }
 
-  boolean mayGoOn(long now) {
-    if (isOver()) {
-      return true;
-    }
+  boolean isRevoked() {
+    return !isOver() && !permitted.getAsBoolean();
+  }
+
+  void keepAlive(long now) {
     EventStream stream = events;
     if (stream != null) {
       stream.keepAlive(now);
     }
-    return permitted.getAsBoolean();
   }
 
   void awaitEnd() {
@@ -255,7 +255,7 @@ public final class Exchange {
     reply(refusal.status, refusal.toJson());
   }
 
-  private void invite() throws IOException {
+  private void sendContinueIfAsked() throws IOException {
     if (knowsChunks && "100-continue".equalsIgnoreCase(header("Expect"))) {
       connection.write(new BasicClassicHttpResponse(HttpStatus.SC_CONTINUE), NO_BODY);
     }

@@ -45,13 +45,13 @@ public final class HttpTransport {
   }
 
   private void post(Exchange exchange, Caller caller, JsonNode message) throws RpcException {
-    Channel channel = new HttpChannel(exchange, wantsReply(message));
+    Channel channel = new HttpChannel(exchange, Messages.wantsReply(message));
     String sessionId = exchange.header(SESSION);
-    JsonNode id = Request.idOf(message);
-    boolean legacy = !McpServer.isModern(message, channel.revision());
+    JsonNode id = Messages.idOf(message);
+    boolean legacy = !Messages.isModern(message, channel.revision());
     HttpSessions.Entry entry;
-    if (legacy && id != null && "initialize".equals(message.path("method").stringValue(null))) {
-      Request request = new Request(id, "initialize", message.path("params"), false);
+    if (legacy && id != null && Messages.isHandshake(message)) {
+      Request request = new Request(id, Messages.INITIALIZE, message.path("params"), false);
       entry = sessions.open(caller, request.clientName());
       exchange.with(SESSION, entry.id);
     } else if (legacy && sessionId != null) {
@@ -73,11 +73,5 @@ public final class HttpTransport {
           entry.stoppedListening(stream);
         });
     stream.ping();
-  }
-
-  private static boolean wantsReply(JsonNode message) {
-    return message.isArray()
-        ? message.valueStream().anyMatch(HttpTransport::wantsReply)
-        : message.has("id") && message.has("method");
   }
 }

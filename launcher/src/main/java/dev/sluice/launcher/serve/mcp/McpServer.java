@@ -5,7 +5,6 @@ import dev.sluice.launcher.serve.call.Calls;
 import dev.sluice.launcher.serve.call.Json;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -20,9 +19,9 @@ public final class McpServer {
           + " A failure's advice says whether to change the input, wait or give up.";
 
   final Subscriptions subscriptions = new Subscriptions();
-  final CompletableFuture<Tools> tools = new CompletableFuture<>();
+  private final CompletableFuture<Tools> tools = new CompletableFuture<>();
 
-  /** The last of the steps that came before the tools. A chain keeps them in their order. */
+  /** The last request that waits for the tools. Each waits on the one before, to keep the order. */
   private volatile CompletableFuture<Tools> backlog = tools;
 
   /** Starts to offer the tools. */
@@ -61,9 +60,9 @@ public final class McpServer {
     }
   }
 
-  static boolean isModern(JsonNode message, @Nullable String announced) {
-    return message.path("params").path("_meta").has(Meta.VERSION)
-        || (announced != null && !Revisions.LEGACY.contains(announced));
+  /** Returns the most bytes in a message, once the settings are known. */
+  int awaitMaxBody() {
+    return tools.join().rules().maxBody();
   }
 
   private static boolean allowsBatch(Session session, Channel channel) {
@@ -72,7 +71,7 @@ public final class McpServer {
   }
 
   private void receiveOne(JsonNode message, Caller caller, Session session, Channel channel) {
-    JsonNode id = Request.idOf(message);
+    JsonNode id = Messages.idOf(message);
     String method = message.path("method").stringValue(null);
     JsonNode params = message.path("params");
     try {
@@ -89,7 +88,8 @@ public final class McpServer {
         }
         channel.drop();
       } else {
-        Request request = new Request(id, method, params, isModern(message, channel.revision()));
+        Request request =
+            new Request(id, method, params, Messages.isModern(message, channel.revision()));
         Pending pending = session.open(request, channel);
         pending.attempt(() -> serve(pending, caller, session));
       }
@@ -143,7 +143,7 @@ public final class McpServer {
 
   private static void serveLegacy(Pending pending, Session session) throws RpcException {
     switch (pending.request.method()) {
-      case "initialize" -> {
+      case Messages.INITIALIZE -> {
         String wanted = pending.request.params().path("protocolVersion").stringValue("");
         session.settle(Revisions.negotiate(wanted));
         pending.answer(

@@ -58,7 +58,7 @@ final class Pending {
     return ended;
   }
 
-  private void end(Runnable lastWord) {
+  private void end(Runnable lastMessage) {
     synchronized (this) {
       if (over) {
         return;
@@ -67,7 +67,7 @@ final class Pending {
     }
     forget.run();
     try {
-      lastWord.run();
+      lastMessage.run();
     } catch (RuntimeException | Error unwritable) {
       channel.fail(request.id(), RpcException.internal(unwritable));
     } finally {

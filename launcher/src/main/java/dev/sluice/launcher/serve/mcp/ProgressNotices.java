@@ -68,6 +68,6 @@ final class ProgressNotices implements Calls.Follower {
       params.put("total", Math.max(total, told));
     }
     params.put("message", platform.redact(message));
-    pending.inform(Request.notification("notifications/progress", params));
+    pending.inform(Messages.notification("notifications/progress", params));
   }
 }

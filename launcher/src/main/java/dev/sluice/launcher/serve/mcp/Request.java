@@ -2,7 +2,6 @@ package dev.sluice.launcher.serve.mcp;
 
 import dev.sluice.core.Platform;
 import dev.sluice.launcher.serve.call.Json;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -15,22 +14,8 @@ import tools.jackson.databind.node.ObjectNode;
 record Request(JsonNode id, String method, JsonNode params, boolean modern) {
   private static final int LONGEST_NAME = 40;
 
-  static ObjectNode envelope() {
-    return Json.object().put("jsonrpc", "2.0");
-  }
-
-  static ObjectNode notification(String method, ObjectNode params) {
-    return envelope().put("method", method).set("params", params);
-  }
-
   static ObjectNode serverInfo() {
     return Json.object().put("name", "sluice").put("version", Platform.version());
-  }
-
-  /** Returns a message's id if it has a valid one. */
-  static @Nullable JsonNode idOf(JsonNode message) {
-    JsonNode id = message.path("id");
-    return id.isString() || id.isNumber() ? id : null;
   }
 
   JsonNode meta() {
@@ -52,6 +37,6 @@ record Request(JsonNode id, String method, JsonNode params, boolean modern) {
           .withObjectProperty("_meta")
           .set(Meta.SERVER, serverInfo());
     }
-    return envelope().set("id", id).set("result", result);
+    return Messages.envelope().set("id", id).set("result", result);
   }
 }

@@ -69,7 +69,7 @@ final class RpcException extends Exception {
   }
 
   ObjectNode toJson(@Nullable JsonNode id) {
-    ObjectNode message = Request.envelope().set("id", id);
+    ObjectNode message = Messages.envelope().set("id", id);
     ObjectNode error = message.putObject("error").put("code", code).put("message", getMessage());
     if (data != null) {
       error.set("data", data);

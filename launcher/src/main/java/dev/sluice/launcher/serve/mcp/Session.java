@@ -1,6 +1,5 @@
 package dev.sluice.launcher.serve.mcp;
 
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -47,7 +46,7 @@ final class Session {
   /** Completes when the requests that are open now have ended, subscriptions aside. */
   CompletableFuture<?> answered() {
     return CompletableFuture.allOf(
-        List.copyOf(pending.values()).stream()
+        pending.values().stream()
             .filter(open -> !open.request.method().equals(Subscriptions.LISTEN))
             .map(Pending::ended)
             .toArray(CompletableFuture<?>[]::new));

@@ -62,7 +62,7 @@ public final class StdioTransport {
     try {
       Lines lines = new Lines(in);
       while (lines.next()) {
-        byte[] line = lines.take(() -> server.tools.join().calls.rules().maxBody());
+        byte[] line = lines.take(server::awaitMaxBody);
         if (!lines.isAtEnd()) {
           refuse(new SequenceInputStream(new ByteArrayInputStream(line), lines), tooLarge());
         } else if (!isBlank(line)) {
@@ -80,7 +80,7 @@ public final class StdioTransport {
     try {
       JsonNode message = Json.read(line);
       server.receive(message, CLIENT, session, channel);
-      if (!subscribed && "initialize".equals(message.path("method").stringValue(null))) {
+      if (!subscribed && Messages.isHandshake(message)) {
         subscribed = true;
         server.subscriptions.add(channel::inform, () -> {});
       }

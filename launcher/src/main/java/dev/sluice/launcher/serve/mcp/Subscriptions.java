@@ -20,7 +20,8 @@ final class Subscriptions {
   /** Adds a legacy client's stream, and returns what removes it. */
   Runnable add(Consumer<JsonNode> stream, Runnable onClose) {
     return add(
-        new Subscriber(() -> stream.accept(Request.notification(CHANGED, Json.object())), onClose));
+        new Subscriber(
+            () -> stream.accept(Messages.notification(CHANGED, Json.object())), onClose));
   }
 
   /** Serves a modern client's request, which stays open until either side ends it. */
@@ -33,12 +34,12 @@ final class Subscriptions {
     Runnable onChange = () -> {};
     if (wanted) {
       kinds.put("toolsListChanged", true);
-      onChange = () -> pending.inform(Request.notification(CHANGED, tagged(id)));
+      onChange = () -> pending.inform(Messages.notification(CHANGED, tagged(id)));
     }
     Runnable remove;
     // No change may go ahead of the acknowledgement, or be missed after it.
     synchronized (this) {
-      pending.inform(Request.notification("notifications/subscriptions/acknowledged", granted));
+      pending.inform(Messages.notification("notifications/subscriptions/acknowledged", granted));
       remove = add(new Subscriber(onChange, () -> pending.answer(tagged(id))));
     }
     pending.ended().thenRun(remove);

@@ -1,6 +1,7 @@
 package dev.sluice.launcher.serve.mcp;
 
 import dev.sluice.core.ToolInfo;
+import dev.sluice.launcher.serve.call.CallRules;
 import dev.sluice.launcher.serve.call.Caller;
 import dev.sluice.launcher.serve.call.Calls;
 import dev.sluice.launcher.serve.call.Failure;
@@ -16,12 +17,15 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The two methods that are about tools. */
 final class Tools {
-  final Calls calls;
-
+  private final Calls calls;
   private final Map<ToolInfo, McpTool> known = new ConcurrentHashMap<>();
 
   Tools(Calls calls) {
     this.calls = calls;
+  }
+
+  CallRules rules() {
+    return calls.rules();
   }
 
   /** Lets go of tools that may have been unloaded. */
@@ -73,7 +77,7 @@ final class Tools {
                   ErrorCode.INTERNAL,
                   "The tool ran, but did not return the object that its output schema promises; report this to its author.")));
     } else {
-      pending.answer(Results.of(result, pending.request.modern(), calls.rules().maxResult()));
+      pending.answer(Results.of(result, pending.request.modern(), rules().maxResult()));
     }
   }
 

@@ -37,7 +37,8 @@ final class Written extends JacksonSerializable.Base {
       json.writeUTF8String(utf8, 0, utf8.length);
       return;
     }
-    // A generator takes raw text only as characters, so it writes just what goes before the value.
+    // A generator takes a raw value only as characters. An empty one has it write the separator and
+    // count a value, and the bytes then go straight to its stream.
     json.writeRawValue("");
     json.flush();
     try {

@@ -1,5 +1,9 @@
 package dev.sluice.core.pool;
 
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import dev.sluice.core.admission.Gate;
 import dev.sluice.core.admission.Holdings;
 import dev.sluice.core.config.Secrets;
@@ -30,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  * pool down on an {@code Error}. {@link PooledClient} and {@link Exchange} take its place.
  */
 public final class HttpPool implements SharedPool, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(HttpPool.class);
+  private static final int LONGEST_CLOSE_SECONDS = 1;
   private static final int SWEEPS_PER_LIMIT = 60;
   private static final long SHORTEST_SWEEP_MICROS = 10_000;
 
@@ -101,9 +107,26 @@ public final class HttpPool implements SharedPool, AutoCloseable {
     return new ClientTurn(sender(null), service, request);
   }
 
+  /**
+   * Ends idle connections in good order, and resets those in use. TLS ends with a write, which a
+   * peer that has stopped reading can block, so this does not wait for it long.
+   */
   @Override
   public void close() {
-    connections.close(CloseMode.IMMEDIATE);
+    CountDownLatch closed = new CountDownLatch(1);
+    scheduler.execute(
+        () -> {
+          connections.closeIdle(TimeValue.ZERO_MILLISECONDS);
+          connections.close(CloseMode.IMMEDIATE);
+          closed.countDown();
+        });
+    try {
+      if (!closed.await(LONGEST_CLOSE_SECONDS, TimeUnit.SECONDS)) {
+        LOG.debug("The connections are still closing.");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.sluice.core.pool;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import static dev.sluice.core.RawServer.OK;
 import static dev.sluice.core.Rig.PLACE;
 import static dev.sluice.core.Rig.failureOf;
@@ -94,6 +96,15 @@ class ConnectionsTest {
     }
   }
 
+  @Test
+  void aHandshakeThatStallsEndsAtTheConnectTimeout() throws Exception {
+    rig.timeouts(new PoolTimeouts(SHORT, LONG, LONG, SHORT, LONG)).platform();
+    try (RawServer server = RawServer.silent()) {
+      assertThat(failure("https://127.0.0.1:" + server.port()).getKind())
+          .isEqualTo(Kind.CONNECT_TIMEOUT);
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"", "HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\n{"})
   void theResponseAndEachReadTimeOut(String sentBeforeStalling) throws Exception {
@@ -133,6 +144,43 @@ class ConnectionsTest {
     try (RawServer server = RawServer.answering(head -> OK)) {
       get(server);
       until(() -> server.ended.get() == 1 && rig.load().connectionsIdle() == 0);
+    }
+  }
+
+  @Test
+  void closingThePlatformEndsAnIdleConnectionWithoutAReset() throws Exception {
+    CompletableFuture<String> ending = new CompletableFuture<>();
+    try (RawServer server =
+        new RawServer(
+            peer -> {
+              peer.read();
+              peer.write(OK);
+              try {
+                ending.complete(peer.read() == null ? "end of stream" : "another request");
+              } catch (IOException e) {
+                ending.complete(e.toString());
+              }
+            })) {
+      rig.platform();
+      get(server);
+
+      rig.platform().close();
+
+      assertThat(ending.get()).isEqualTo("end of stream");
+    }
+  }
+
+  @Test
+  void closingThePlatformDropsAConnectionThatIsInUse() throws Exception {
+    rig.platform();
+    try (RawServer server = RawServer.silent()) {
+      FutureTask<HttpReply> outsideAnyJob = new FutureTask<>(() -> get(server));
+      Thread.startVirtualThread(outsideAnyJob);
+      until(() -> server.requests.size() == 1);
+
+      rig.platform().close();
+
+      assertThatThrownBy(outsideAnyJob::get).hasMessageContaining("aborted");
     }
   }
 
@@ -236,6 +284,24 @@ class ConnectionsTest {
           .isInstanceOf(OutOfMemoryError.class);
       assertThat(List.of(get(server).status(), get(other).status())).containsOnly(200);
       assertThat(other.accepted).hasValue(1);
+    }
+  }
+
+  @Test
+  void anErrorWhileAResponseIsReadHoldsNoConnection() throws Exception {
+    rig.platform();
+    try (RawServer server = RawServer.answering(head -> OK)) {
+      assertThatThrownBy(
+              () ->
+                  client.execute(
+                      new HttpGet(server.url()),
+                      response -> {
+                        throw new OutOfMemoryError("while reading");
+                      }))
+          .isInstanceOf(OutOfMemoryError.class);
+
+      assertThat(rig.load().connectionsLeased()).isZero();
+      assertThat(get(server).status()).isEqualTo(200);
     }
   }
 

@@ -37,9 +37,9 @@ final class Run {
   private boolean idempotent;
 
   Run(Job job, Grant grant, CallOptions options) {
-    this.waitLeft = grant.waitLeft();
     Run parent = job.parent;
     this.job = job;
+    this.waitLeft = grant.waitLeft();
     this.dispatcher = job.dispatcher;
     this.depth = parent == null ? 0 : parent.depth + 1;
     this.clock =
@@ -47,7 +47,7 @@ final class Run {
             dispatcher.scheduler,
             job.timeoutMicros,
             parent == null ? null : parent.clock,
-            () -> stop(Failures.timeout(job.tool, job.timeoutMicros)));
+            this::timeOut);
     this.holdings = new Holdings(dispatcher.gate, grant, options, clock::waiting);
     this.sender = new Sender(dispatcher.pool, holdings, job.tool, job::countRequest);
   }
@@ -59,18 +59,9 @@ final class Run {
 
   /** Interrupts the tool and aborts its sockets. The first reason is the one that callers hear. */
   void stop(LLMReadableCheckedException reason) {
-    synchronized (this) {
-      if (stopped != null || ended) {
-        return;
-      }
-      stopped = reason;
-      if (thread != null) {
-        thread.interrupt();
-      }
+    if (interrupt(reason)) {
+      cutOff();
     }
-    dispatcher.scheduler.schedule(GRACE_MICROS, this::abandon);
-    sender.abort();
-    cancelNested();
   }
 
   /** Ends a stopped job whose tool has not returned. */
@@ -92,6 +83,31 @@ final class Run {
 
   synchronized void disown(Answer call) {
     nested.remove(call);
+  }
+
+  /** Interrupts on the timer's own thread, since busy tools may leave no carrier for another. */
+  private void timeOut() {
+    if (interrupt(Failures.timeout(job.tool, job.timeoutMicros))) {
+      dispatcher.scheduler.execute(this::cutOff);
+    }
+  }
+
+  /** Returns false if the job had already been stopped, or had ended. */
+  private synchronized boolean interrupt(LLMReadableCheckedException reason) {
+    if (stopped != null || ended) {
+      return false;
+    }
+    stopped = reason;
+    if (thread != null) {
+      thread.interrupt();
+    }
+    return true;
+  }
+
+  private void cutOff() {
+    dispatcher.scheduler.schedule(GRACE_MICROS, this::abandon);
+    sender.abort();
+    cancelNested();
   }
 
   private void execute() {
@@ -128,17 +144,21 @@ final class Run {
   }
 
   private void end(@Nullable JsonNode result, @Nullable LLMReadableCheckedException failure) {
-    LLMReadableCheckedException reason;
+    LLMReadableCheckedException stoppedBy;
     synchronized (this) {
       if (ended) {
         return;
       }
       ended = true;
-      reason = stopped != null ? stopped : failure;
+      stoppedBy = stopped;
     }
+    LLMReadableCheckedException reason = stoppedBy != null ? stoppedBy : failure;
     clock.stop();
     cancelNested();
     try {
+      if (stoppedBy != null) {
+        sender.abort(); // The tool may have returned before it was cut off.
+      }
       sender.finish();
     } finally {
       dispatcher.ended(this);

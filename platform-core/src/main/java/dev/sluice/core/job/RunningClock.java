@@ -14,6 +14,8 @@ final class RunningClock {
 
   private final Scheduler scheduler;
   private final @Nullable RunningClock parent;
+
+  /** Runs on the timer's thread, so it must be quick. */
   private final Runnable onTimeout;
 
   /** No monitor: setting a timer may park, and on JDK 21 that would pin the thread's carrier. */
@@ -36,7 +38,7 @@ final class RunningClock {
     this.onTimeout = onTimeout;
   }
 
-  /** Lets the timeout take effect. */
+  /** Lets the clock set its timer. {@link Runs} calls it within {@link #ARM_WITHIN_MICROS}. */
   void arm() {
     lock.lock();
     try {
@@ -84,7 +86,7 @@ final class RunningClock {
   private void setTimer() {
     if (armed && waits == 0 && timer == null) {
       long left = Math.max(0, runningSince + remaining - scheduler.now());
-      timer = scheduler.schedule(left, () -> scheduler.execute(onTimeout));
+      timer = scheduler.schedule(left, onTimeout);
     }
   }
 }

@@ -191,6 +191,29 @@ class DispatcherTest {
   }
 
   @Test
+  void aTimeoutComesThoughToolsKeepEveryProcessorBusy() throws Exception {
+    rig.tool(
+        "spin",
+        requirements -> requirements.setTimeout(Duration.ofMillis(300)),
+        (text, job) -> {
+          while (!Thread.currentThread().isInterrupted() && release.getCount() > 0) {
+            Thread.onSpinWait();
+          }
+          return "";
+        });
+    int carriers = Runtime.getRuntime().availableProcessors();
+    List<Call> calls = IntStream.range(0, carriers).mapToObj(i -> rig.call("spin")).toList();
+
+    try {
+      until(() -> calls.stream().allMatch(Call::isDone));
+    } finally {
+      release.countDown();
+    }
+
+    assertThat(calls).map(call -> failureOf(call).getCode()).containsOnly(ErrorCode.TIMEOUT);
+  }
+
+  @Test
   void aToolThatIgnoresItsTimeoutLosesItsPlaceAnyway() throws Exception {
     FakeScheduler clock = rig.fakeClock();
     Semaphore stubborn = new Semaphore(0);

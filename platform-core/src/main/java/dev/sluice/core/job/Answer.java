@@ -21,7 +21,9 @@ final class Answer extends Call {
   private final Dispatcher dispatcher;
   private @Nullable Job job;
   private boolean left;
-  private int sentWhenLeft;
+
+  /** The requests of the jobs that this no longer follows. */
+  private int sentEarlier;
 
   /** Creates an answer, which must be completed or cancelled. */
   Answer(CallOptions options, Dispatcher dispatcher) {
@@ -37,6 +39,7 @@ final class Answer extends Call {
   void follow(Job followed) {
     synchronized (this) {
       if (!left) {
+        dropJob();
         job = followed;
         return;
       }
@@ -55,7 +58,7 @@ final class Answer extends Call {
 
   @Override
   public synchronized int requestsSent() {
-    return job == null ? sentWhenLeft : job.requestsSent;
+    return sentEarlier + (job == null ? 0 : job.requestsSent());
   }
 
   @Override
@@ -111,13 +114,17 @@ final class Answer extends Call {
         return;
       }
       followed = job;
-      sentWhenLeft = followed == null ? 0 : followed.requestsSent;
-      job = null;
       left = true;
     }
     dispatcher.unanswered.remove(this);
     if (followed != null) {
       followed.leave(this);
+      dropJob(); // Only now, as a request could still leave until the job was stopped.
     }
+  }
+
+  private synchronized void dropJob() {
+    sentEarlier = requestsSent();
+    job = null;
   }
 }

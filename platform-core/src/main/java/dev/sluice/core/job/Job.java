@@ -35,13 +35,13 @@ final class Job extends Waiter {
   final ResultCache.@Nullable Key key;
 
   volatile Input input;
-  volatile int requestsSent;
 
   private CallOptions urgency;
   private Set<Answer> callers;
   private @Nullable Run run;
   private boolean over;
   private int retries;
+  private int requestsSent;
 
   /** What a job is made from. */
   record Plan(
@@ -159,7 +159,10 @@ final class Job extends Waiter {
         .forEach(caller -> Optional.ofNullable(caller.options.onStart()).ifPresent(Runnable::run));
   }
 
-  @SuppressWarnings("NonAtomicVolatileUpdate") // Only reads go without the monitor.
+  synchronized int requestsSent() {
+    return requestsSent;
+  }
+
   void countRequest() {
     synchronized (this) {
       requestsSent++;

@@ -76,6 +76,48 @@ class CountingTest {
   }
 
   @Test
+  void aCancelledCallKeepsItsCount() throws Exception {
+    OpenClient api = rig.client(new OpenClient("api", server.url()), DAILY);
+    rig.tool(
+        "lingers",
+        service("api"),
+        (text, job) -> {
+          api.get("/");
+          Thread.sleep(ofDays(1));
+          return "";
+        });
+    Call call = rig.call("lingers");
+    until(() -> server.requests.size() == 1);
+
+    call.cancel(true);
+
+    assertThat(call.requestsSent()).isOne();
+  }
+
+  @Test
+  void aCallKeepsItsCountWhenItGoesOnInAnotherJob() throws Exception {
+    CountDownLatch joined = new CountDownLatch(1);
+    OpenClient api = rig.client(new OpenClient("api", server.url()), Limit.rate(1, ofDays(1)));
+    rig.cachedTool(
+        "twice",
+        NOTHING,
+        ofDays(1),
+        (text, job) -> {
+          joined.await();
+          return List.of(api.get("/"), api.get("/"));
+        });
+    Call hasty = rig.call("twice", "", CallOptions.DEFAULT.withMaxWait(ofSeconds(1)));
+    Call patient = rig.call("twice");
+
+    joined.countDown();
+
+    assertThat(failureOf(hasty).getCode()).isEqualTo(ErrorCode.BUSY);
+    until(() -> patient.waiting().filter(wait -> wait.expected().isPositive()).isPresent());
+    assertThat(patient.requestsSent()).isOne();
+    patient.cancel(true);
+  }
+
+  @Test
   void everyRealRequestCountsWhoeverSendsIt() throws Exception {
     OpenClient api = rig.client(new OpenClient("api", server.url()), DAILY);
     rig.tool(

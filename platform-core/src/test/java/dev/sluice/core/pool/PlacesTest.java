@@ -1,5 +1,6 @@
 package dev.sluice.core.pool;
 
+import dev.sluice.spi.model.TokenEstimate;
 import static dev.sluice.core.Rig.NOTHING;
 import static dev.sluice.core.Rig.PLACE;
 import static dev.sluice.core.Rig.failureOf;
@@ -33,6 +34,7 @@ class PlacesTest {
   @RegisterExtension final Rig rig = new Rig();
   @AutoClose final RawServer server = RawServer.answering(head -> RawServer.OK);
 
+  private final CountDownLatch blocking = new CountDownLatch(1);
   private final CountDownLatch release = new CountDownLatch(1);
   private final HttpConnectionPools pools = HttpConnectionPools.getInstance();
 
@@ -63,7 +65,9 @@ class PlacesTest {
 
     assertThat(failureOf(rig.call("end", "exception")).getCode()).isEqualTo(ErrorCode.INTERNAL);
     assertThat(failureOf(rig.call("end", "error")).getCode()).isEqualTo(ErrorCode.INTERNAL);
-    rig.call("end", "cancel").cancel(true);
+    Call cancelled = rig.call("end", "cancel");
+    until(() -> blocking.getCount() == 0);
+    cancelled.cancel(true);
     assertThat(rig.call("end").get().intValue()).isEqualTo(1);
   }
 
@@ -89,6 +93,22 @@ class PlacesTest {
   void declaringAServiceImpliesThePlace() throws Exception {
     rig.client(new OpenClient("api", server.url()));
     rig.tool("held", Rig.service("api"), (text, job) -> rig.load().placesHeld());
+
+    assertThat(rig.call("held").get().intValue()).isEqualTo(1);
+  }
+
+  @Test
+  void declaringEmbeddingsImpliesThePlace() throws Exception {
+    rig.register(
+            context ->
+                context.setEmbeddingModel(
+                    texts -> {
+                      throw new AssertionError("The tool only declares it");
+                    }))
+        .tool(
+            "held",
+            requirements -> requirements.setEmbeddingModel(TokenEstimate.of(10, 0)),
+            (text, job) -> rig.load().placesHeld());
 
     assertThat(rig.call("held").get().intValue()).isEqualTo(1);
   }
@@ -190,6 +210,7 @@ class PlacesTest {
   }
 
   private String block() throws InterruptedException {
+    blocking.countDown();
     release.await();
     return "released";
   }

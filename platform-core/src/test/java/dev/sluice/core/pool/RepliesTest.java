@@ -1,5 +1,7 @@
 package dev.sluice.core.pool;
 
+import java.util.Random;
+import java.util.Arrays;
 import static dev.sluice.core.RawServer.reply;
 import static dev.sluice.core.Rig.until;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -173,6 +175,27 @@ class RepliesTest {
 
     assertThat(client.execute(request, HttpReply.reader()).bytes()).hasSize(2 * CAP);
     assertThat(server.requests.getFirst()).doesNotContain(RequestRules.HEADER);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 131_073, 131_074, 1_500_000})
+  void theRestOfABodyIsReadWholeWhateverItsLength(int length) throws Exception {
+    byte[] body = new byte[length];
+    new Random(length).nextBytes(body);
+    answer = reply("200 OK", "", new String(body, ISO_8859_1));
+    HttpGet request = new HttpGet(server.url());
+    RequestRules.NONE.withMaxBody(length).applyTo(request);
+
+    byte[] rest =
+        client.execute(
+            request,
+            response -> {
+              response.getEntity().getContent().skipNBytes(1);
+              return response.getEntity().getContent().readAllBytes();
+            });
+
+    assertThat(Arrays.mismatch(rest, Arrays.copyOfRange(body, 1, length))).isEqualTo(-1);
+    assertThat(rig.load().connectionsIdle()).isOne();
   }
 
   @Test

@@ -127,12 +127,9 @@ final class Assembly {
   private void activate(List<LoadedPlugin> active) {
     List<Registration> registrations = new ArrayList<>();
     for (LoadedPlugin plugin : active) {
-      plugin
-          .clients()
-          .forEach(
-              each ->
-                  registrations.add(
-                      new Registration(plugin.id(), each.description(), each.limits())));
+      for (RegisteredClient each : plugin.clients()) {
+        registrations.add(new Registration(plugin.id(), each.description(), each.limits()));
+      }
     }
     pool.services().replace(registrations, limits::inForce);
     for (LoadedPlugin plugin : active) {

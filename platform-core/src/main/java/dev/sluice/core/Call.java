@@ -9,7 +9,8 @@ import tools.jackson.databind.JsonNode;
  * dev.sluice.spi.error.LLMReadableCheckedException}.
  *
  * <p>Cancelling it, or completing it first as {@code orTimeout} does, stops the job. Dependent
- * stages run on Sluice's virtual threads, where they may block.
+ * stages run on Sluice's virtual threads, where they may block. As with any future, though, a
+ * thread of yours that completes it, waits on it or adds a stage late may run them itself.
  */
 public abstract class Call extends CompletableFuture<JsonNode> {
   protected Call() {}

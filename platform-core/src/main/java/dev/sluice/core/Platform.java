@@ -90,11 +90,9 @@ public final class Platform implements AutoCloseable {
   /** Returns the limits in force for each service, as text. */
   public Map<String, List<String>> limits() {
     Map<String, List<String>> limits = new TreeMap<>();
-    parts
-        .pool
-        .services()
-        .all()
-        .forEach(service -> limits.putIfAbsent(service.name(), service.limits().describe()));
+    for (Service service : parts.pool.services().all()) {
+      limits.putIfAbsent(service.name(), service.limits().describe());
+    }
     return limits;
   }
 

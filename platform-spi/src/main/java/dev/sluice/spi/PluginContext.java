@@ -21,9 +21,9 @@ public interface PluginContext {
   HttpSettings getHttpSettings();
 
   /**
-   * Makes a service known under the client's name and base URL. From then on the limits hold for
-   * every request to that URL, whoever sends it. Operators replace them under {@code
-   * [limits.<service>]}.
+   * Makes a service known under the client's name and base URL. Once the plugin is active, the
+   * limits hold for every request to that URL, whoever sends it; they do not yet hold inside {@code
+   * register}. Operators replace them under {@code [limits.<service>]}.
    */
   void addClient(AbstractApiClient client, Limit... limits);
 

@@ -86,7 +86,7 @@ final class Answer extends Call {
 
   @Override
   public <U> CompletableFuture<U> newIncompleteFuture() {
-    return new Stage<>(dispatcher.scheduler);
+    return new DependentStage<>(dispatcher.scheduler);
   }
 
   /** The JDK's minimal stage would go back to the common pool. */
@@ -97,14 +97,14 @@ final class Answer extends Call {
 
   @Override
   public CompletableFuture<JsonNode> orTimeout(long timeout, TimeUnit unit) {
-    return Stage.unlessDone(
+    return DependentStage.unlessDone(
         this, timeout, unit, () -> completeExceptionally(new TimeoutException()));
   }
 
   @Override
   public CompletableFuture<JsonNode> completeOnTimeout(
       JsonNode value, long timeout, TimeUnit unit) {
-    return Stage.unlessDone(this, timeout, unit, () -> complete(value));
+    return DependentStage.unlessDone(this, timeout, unit, () -> complete(value));
   }
 
   private void leaveJob() {

@@ -24,12 +24,12 @@ public final class Dispatcher {
   final Models models;
   final Scheduler scheduler;
   final ResultCache cache;
+  final Runs runs;
   final BackOffs backOffs;
   final Unanswered unanswered = new Unanswered();
 
   private final PluginSet plugins;
   private final Planner planner;
-  private final Runs runs;
 
   public Dispatcher(
       PluginSet plugins,
@@ -100,14 +100,6 @@ public final class Dispatcher {
     }
   }
 
-  void started(Run run) {
-    runs.add(run);
-  }
-
-  void ended(Run run) {
-    runs.remove(run);
-  }
-
   private void start(Job.Plan plan, Answer answer, @Nullable Run parent) {
     ResultCache.Key key = plan.key();
     while (true) {
@@ -123,8 +115,8 @@ public final class Dispatcher {
         answer.follow(job);
         job.enqueue();
         if (key != null && answer.options.batch()) {
-          limitWait(
-              answer); // A more urgent caller may join, and the job then waits as that one would.
+          // A more urgent caller may join, and the job then waits as that one would.
+          limitWait(answer);
         }
         return;
       }
@@ -133,7 +125,7 @@ public final class Dispatcher {
         limitWait(answer);
         return;
       }
-      cache.forget(shared);
+      cache.forget(shared); // It has just ended, so its result may be kept by now.
     }
   }
 

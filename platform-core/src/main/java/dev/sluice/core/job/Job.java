@@ -13,13 +13,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
  * One piece of work, from the queue to its callers' answers. While it waits it is only this object
  * and its input; the thread and the plugin's code come with its {@link Run}. The monitor guards the
- * callers and the run.
+ * private fields.
  */
 final class Job extends Waiter {
   private static final int MOST_RETRIES = 3;
@@ -62,10 +63,8 @@ final class Job extends Waiter {
   /** Joins the queue. */
   void enqueue() {
     enteredQueue();
-    dispatcher.gate.enqueue(this, urgency());
-    if (isOver()) {
-      withdraw();
-    } else if (isQueued()) {
+    enterGate(urgency());
+    if (isQueued()) {
       input = input.packed(key);
     }
   }
@@ -92,7 +91,7 @@ final class Job extends Waiter {
       return false;
     }
     if (!isQueued()) {
-      dispatcher.backOffs.finish(this);
+      dispatcher.backOffs.finish(this); // The last caller left before there was a back-off.
     }
     return true;
   }
@@ -144,6 +143,10 @@ final class Job extends Waiter {
     }
   }
 
+  synchronized boolean isQueued() {
+    return run == null && !over;
+  }
+
   Optional<Wait> waiting() {
     Run started;
     synchronized (this) {
@@ -155,8 +158,12 @@ final class Job extends Waiter {
   }
 
   void reportStart() {
-    callers(false)
-        .forEach(caller -> Optional.ofNullable(caller.options.onStart()).ifPresent(Runnable::run));
+    for (Answer caller : callers()) {
+      Runnable listener = caller.options.onStart();
+      if (listener != null) {
+        listener.run();
+      }
+    }
   }
 
   synchronized int requestsSent() {
@@ -173,20 +180,21 @@ final class Job extends Waiter {
   }
 
   boolean wantsRetries() {
-    return callers(false).stream().anyMatch(caller -> caller.options.retries());
+    return callers().stream().anyMatch(caller -> caller.options.retries());
   }
 
   void report(CallOptions.Progress progress) {
-    for (Answer caller : callers(false)) {
-      Optional.ofNullable(caller.options.onProgress())
-          .ifPresent(listener -> listener.accept(progress));
+    for (Answer caller : callers()) {
+      Consumer<CallOptions.Progress> listener = caller.options.onProgress();
+      if (listener != null) {
+        listener.accept(progress);
+      }
     }
   }
 
   /** Answers every caller. This runs their dependent stages, so the thread must hold nothing. */
   void succeed(JsonNode result) {
-    List<Answer> all = callers(true);
-    dispatcher.cache.forget(this);
+    List<Answer> all = finish();
     for (Answer caller : all) {
       JsonNode own = key == null ? result : result.deepCopy();
       deliver(all, () -> caller.complete(own));
@@ -195,8 +203,7 @@ final class Job extends Waiter {
 
   /** Like {@link #succeed}. A caller who only joined is not bound by the patience of another. */
   void fail(LLMReadableCheckedException failure) {
-    List<Answer> all = callers(true);
-    dispatcher.cache.forget(this);
+    List<Answer> all = finish();
     for (Answer caller : all) {
       boolean morePatient = failure instanceof BusyException && !caller.options.equals(urgency());
       deliver(
@@ -246,13 +253,16 @@ final class Job extends Waiter {
       return;
     }
     CallOptions options = urgency();
-    dispatcher.gate.enqueue(
-        this,
+    enterGate(
         options.maxWait() == null
             ? options
             : options.withMaxWait(Duration.of(waitLeft, ChronoUnit.MICROS)));
+  }
+
+  private void enterGate(CallOptions options) {
+    dispatcher.gate.enqueue(this, options);
     if (isOver()) {
-      withdraw();
+      withdraw(); // The last caller left before the gate had the job.
     }
   }
 
@@ -295,20 +305,23 @@ final class Job extends Waiter {
     }
   }
 
-  synchronized boolean isQueued() {
-    return run == null && !over;
-  }
-
   private synchronized CallOptions urgency() {
     return urgency;
   }
 
-  private synchronized List<Answer> callers(boolean forLastTime) {
-    List<Answer> all = List.copyOf(callers);
-    if (forLastTime) {
+  private synchronized List<Answer> callers() {
+    return List.copyOf(callers);
+  }
+
+  /** Lets no one else join, and returns the callers who are to be answered. */
+  private List<Answer> finish() {
+    List<Answer> all;
+    synchronized (this) {
+      all = List.copyOf(callers);
       over = true;
       callers = Set.of();
     }
+    dispatcher.cache.forget(this);
     return all;
   }
 }

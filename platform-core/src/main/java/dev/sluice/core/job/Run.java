@@ -53,7 +53,7 @@ final class Run {
   }
 
   void start() {
-    dispatcher.started(this);
+    dispatcher.runs.add(this);
     dispatcher.scheduler.execute(this::execute);
   }
 
@@ -161,7 +161,7 @@ final class Run {
       }
       sender.finish();
     } finally {
-      dispatcher.ended(this);
+      dispatcher.runs.remove(this);
       if (reason == null && result != null) {
         job.succeed(result);
       } else {

@@ -16,7 +16,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class Runs {
   private final Set<Run> running = ConcurrentHashMap.newKeySet();
   private final List<CountDownLatch> watchers = new CopyOnWriteArrayList<>();
-
   private final AtomicBoolean armingDue = new AtomicBoolean();
   private final Scheduler scheduler;
   private volatile boolean closed;
@@ -25,6 +24,7 @@ final class Runs {
     this.scheduler = scheduler;
   }
 
+  /** One timer arms the clocks of all the jobs that start before it fires. */
   void add(Run run) {
     running.add(run);
     if (!armingDue.get() && !armingDue.getAndSet(true)) {

@@ -69,11 +69,10 @@ final class ClientTurn implements Turn {
               ? needs
               : sender.pool.services.needs(request, decorated, service);
       pass = sender.take(actual, sender.isHolding());
-      if (through == null || through instanceof PooledClient) {
-        return (through == null ? sender.pool.getClient() : through)
-            .execute(request, context, handler);
-      }
-      return sendElsewhere(through, context, handler, actual);
+      CloseableHttpClient client = through == null ? sender.pool.getClient() : through;
+      return client instanceof PooledClient
+          ? client.execute(request, context, handler)
+          : sendElsewhere(client, context, handler, actual);
     } finally {
       sender.hooks.incrementAndGet();
       if (pass != null) {

@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hc.client5.http.impl.DefaultClientConnectionReuseStrategy;
-import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.HttpResponse;
 import org.apache.hc.core5.http.HttpStatus;
+import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 import org.apache.hc.core5.http.protocol.RequestContent;
 import org.apache.hc.core5.http.protocol.RequestTargetHost;
 import org.jspecify.annotations.Nullable;
@@ -28,14 +28,14 @@ final class Exchange {
   private static final RequestContent CONTENT_HEADERS = new RequestContent(true);
 
   /**
-   * Where connections are always slower to get than a turn lasts, a request must keep one to go at
-   * all.
+   * A request that has missed its turn this often keeps its connection while it waits for the next.
+   * Where connecting always takes longer than a turn lasts, it would otherwise never go.
    */
   private static final int MISSES_BEFORE_HOLDING = 2;
 
   final Thread thread = Thread.currentThread();
 
-  private final Dispatch dispatch;
+  private final RequestScope scope;
   private final Sender sender;
   private final Hop hop;
 
@@ -49,9 +49,9 @@ final class Exchange {
   private volatile boolean aborted;
   private boolean reusable;
 
-  Exchange(Dispatch dispatch, Hop hop, @Nullable String from) {
-    this.dispatch = dispatch;
-    this.sender = dispatch.sender();
+  Exchange(RequestScope scope, Hop hop, @Nullable String from) {
+    this.scope = scope;
+    this.sender = scope.sender();
     this.hop = hop;
     this.from = from;
     this.faults = new Faults(sender.pool, hop);
@@ -76,7 +76,7 @@ final class Exchange {
     boolean written = false;
     boolean answered = false;
     try {
-      ClassicHttpRequest request = withHeaders();
+      BasicClassicHttpRequest request = withHeaders();
       Lease connection = connectInTurn();
       written = true;
       sender.onWrite.run();
@@ -84,13 +84,14 @@ final class Exchange {
       report(response, pass());
       reusable =
           DefaultClientConnectionReuseStrategy.INSTANCE.keepAlive(
-              request, response, dispatch.context());
+              request, response, scope.context());
       answered = true;
       return response;
     } catch (IOException | HttpException e) {
-      throw aborted
-          ? Faults.cancelled()
-          : written ? faults.awaitingAnswer(e) : faults.connecting(e, proxy());
+      if (aborted) {
+        throw Faults.cancelled();
+      }
+      throw written ? faults.awaitingAnswer(e) : faults.connecting(e, proxy());
     } catch (IllegalStateException e) {
       // This is how HttpClient reports an endpoint, or a pool, that was closed under it.
       if (aborted || sender.pool.connections.isClosed()) {
@@ -111,12 +112,12 @@ final class Exchange {
       end(true);
       return response;
     }
-    long cap = dispatch.rules().maxBody().orElse(sender.pool.getSettings().maxBody());
+    long cap = scope.rules().maxBody().orElse(sender.pool.getSettings().maxBody());
     ResponseBody body = new ResponseBody(this, entity, cap);
     if (entity.getContentLength() > cap) {
       throw body.tooLarge();
     }
-    boolean decode = dispatch.config().isContentCompressionEnabled();
+    boolean decode = scope.config().isContentCompressionEnabled();
     response.setEntity(
         decode ? ContentCodings.decoded(response, body, asksForOwnCodings()) : body.asEntity());
     return response;
@@ -194,8 +195,8 @@ final class Exchange {
     if (!sender.opened(this)) {
       throw Faults.cancelled();
     }
-    if (dispatch.cancellable() != null) {
-      dispatch.cancellable().setDependency(this::abort);
+    if (scope.cancellable() != null) {
+      scope.cancellable().setDependency(this::abort);
     }
     Lease connection = connect(alreadyOpen);
     for (int missed = 0; !pass().write(); missed++) {
@@ -218,7 +219,7 @@ final class Exchange {
   }
 
   private Lease connect(int alreadyOpen) throws IOException, HttpException {
-    Lease connection = new Lease(dispatch, hop.origin());
+    Lease connection = new Lease(scope, hop.origin());
     lease = connection;
     if (aborted) {
       throw Faults.cancelled();
@@ -240,14 +241,14 @@ final class Exchange {
     return hop.request().containsHeader(HttpHeaders.ACCEPT_ENCODING);
   }
 
-  private ClassicHttpRequest withHeaders() throws IOException, HttpException {
-    ClassicHttpRequest request = hop.toWire();
-    RequestTargetHost.INSTANCE.process(request, request.getEntity(), dispatch.context());
-    CONTENT_HEADERS.process(request, request.getEntity(), dispatch.context());
+  private BasicClassicHttpRequest withHeaders() throws IOException, HttpException {
+    BasicClassicHttpRequest request = hop.toWire();
+    RequestTargetHost.INSTANCE.process(request, request.getEntity(), scope.context());
+    CONTENT_HEADERS.process(request, request.getEntity(), scope.context());
     if (!request.containsHeader(HttpHeaders.USER_AGENT)) {
       request.addHeader(HttpHeaders.USER_AGENT, sender.pool.userAgent);
     }
-    if (dispatch.config().isContentCompressionEnabled() && !asksForOwnCodings()) {
+    if (scope.config().isContentCompressionEnabled() && !asksForOwnCodings()) {
       request.addHeader(ContentCodings.ACCEPTED);
     }
     return request;

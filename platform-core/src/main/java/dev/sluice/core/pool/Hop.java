@@ -69,9 +69,10 @@ record Hop(ClassicHttpRequest request, Origin origin) {
     int status = response.getCode();
     Header location =
         REDIRECTS.contains(status) ? response.getFirstHeader(HttpHeaders.LOCATION) : null;
-
     String method = request.getMethod().toUpperCase(Locale.ROOT);
-    if (location == null || (status <= HttpStatus.SC_MOVED_TEMPORARILY && method.equals("POST"))) {
+    boolean moved =
+        status == HttpStatus.SC_MOVED_PERMANENTLY || status == HttpStatus.SC_MOVED_TEMPORARILY;
+    if (location == null || (moved && method.equals("POST"))) {
       return null;
     }
     boolean becomesGet = status == HttpStatus.SC_SEE_OTHER && !method.equals("HEAD");

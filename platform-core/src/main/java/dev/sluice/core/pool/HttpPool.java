@@ -1,9 +1,5 @@
 package dev.sluice.core.pool;
 
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import dev.sluice.core.admission.Gate;
 import dev.sluice.core.admission.Holdings;
 import dev.sluice.core.config.Secrets;
@@ -13,6 +9,8 @@ import dev.sluice.spi.host.Turn;
 import dev.sluice.spi.http.HttpSettings;
 import java.io.IOException;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.config.ConnectionConfig;
@@ -25,6 +23,8 @@ import org.apache.hc.core5.pool.PoolStats;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A platform's connections, and all that its requests share.

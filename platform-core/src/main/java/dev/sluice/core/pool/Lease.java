@@ -41,7 +41,7 @@ final class Lease {
   /** HttpClient's name for an exchange in its debug log. */
   private static final String ID = "sluice";
 
-  private final Dispatch dispatch;
+  private final RequestScope scope;
   private final HttpPool pool;
   private final Origin origin;
   private final @Nullable Proxy proxy;
@@ -49,9 +49,9 @@ final class Lease {
   private @Nullable ConnectionEndpoint endpoint;
   private boolean released;
 
-  Lease(Dispatch dispatch, Origin origin) throws SendException {
-    this.dispatch = dispatch;
-    this.pool = dispatch.sender().pool;
+  Lease(RequestScope scope, Origin origin) throws SendException {
+    this.scope = scope;
+    this.pool = scope.sender().pool;
     this.origin = origin;
     this.proxy = pool.proxies.forOrigin(origin);
   }
@@ -67,25 +67,24 @@ final class Lease {
           "This job has a response open on every connection; close one before the next request");
     }
     ConnectionEndpoint leased = await(alreadyOpen > 0);
-    boolean restricted = dispatch.rules().publicOnly();
-    if (restricted && (proxy != null || !leased.isConnected())) {
-      PublicAddresses.require(dispatch.rules(), origin, InetAddress.getAllByName(origin.host()));
+    if (scope.rules().publicOnly() && (proxy != null || !leased.isConnected())) {
+      PublicAddresses.require(scope.rules(), origin, InetAddress.getAllByName(origin.host()));
     }
     if (!leased.isConnected()) {
-      pool.connections.connect(leased, null, dispatch.context());
+      pool.connections.connect(leased, null, scope.context());
       if (proxy != null && origin.isSecure()) {
         tunnel(leased, proxy);
       }
     }
   }
 
-  ClassicHttpResponse execute(ClassicHttpRequest request, Runnable onFlush)
+  ClassicHttpResponse execute(BasicClassicHttpRequest request, Runnable onFlush)
       throws IOException, HttpException {
     if (proxy != null && !origin.isSecure()) {
-      ((BasicClassicHttpRequest) request).setAbsoluteRequestUri(true);
+      request.setAbsoluteRequestUri(true);
       proxy.authorize(request);
     }
-    return execute(request, dispatch.config().getResponseTimeout(), onFlush);
+    return execute(request, scope.config().getResponseTimeout(), onFlush);
   }
 
   /** Returns the proxy that the connection goes to, if it does. */
@@ -127,31 +126,23 @@ final class Lease {
             ID,
             request,
             (sent, connection, context) -> {
-              if (dispatch.rules().publicOnly() && proxy == null) {
+              if (scope.rules().publicOnly() && proxy == null) {
                 if (!(connection.getRemoteAddress() instanceof InetSocketAddress peer)) {
                   throw Faults.cancelled();
                 }
-                PublicAddresses.require(dispatch.rules(), origin, peer.getAddress());
+                PublicAddresses.require(scope.rules(), origin, peer.getAddress());
               }
               PooledConnection pooled = (PooledConnection) connection;
               pooled.limitReads(timeout);
               pooled.onNextFlush(onFlush);
               return EXECUTOR.execute(sent, connection, context);
             },
-            dispatch.context());
+            scope.context());
   }
 
   private ConnectionEndpoint await(boolean holding) throws IOException {
-    Timeout own = dispatch.config().getConnectionRequestTimeout();
-    boolean chosen =
-        own != null && !own.equals(RequestConfig.DEFAULT.getConnectionRequestTimeout());
-    Timeout wait = holding ? HOLDING_WAIT : chosen ? own : Timeout.of(pool.timeouts.lease());
-    HttpHost target = new HttpHost(origin.scheme(), origin.host(), origin.port());
-    HttpRoute route =
-        proxy == null
-            ? new HttpRoute(target, null, origin.isSecure())
-            : new HttpRoute(target, null, proxy.host(), origin.isSecure());
-    LeaseRequest request = pool.connections.lease(ID, route, wait, null);
+    Timeout wait = holding ? HOLDING_WAIT : longestWait();
+    LeaseRequest request = pool.connections.lease(ID, route(), wait, null);
     hold(request, null);
     boolean interrupted = false;
     try {
@@ -180,6 +171,21 @@ final class Lease {
     }
   }
 
+  /** A request that chose no wait still has one, HttpClient's default, which is not ours. */
+  private Timeout longestWait() {
+    Timeout own = scope.config().getConnectionRequestTimeout();
+    return own == null || own.equals(RequestConfig.DEFAULT.getConnectionRequestTimeout())
+        ? Timeout.of(pool.timeouts.lease())
+        : own;
+  }
+
+  private HttpRoute route() {
+    return proxy == null
+        ? new HttpRoute(origin.toHttpHost(), null, origin.isSecure())
+        : new HttpRoute(origin.toHttpHost(), null, proxy.host(), origin.isSecure());
+  }
+
+  /** Notes what {@link #release} must give back, and does so if that has been called already. */
   private void hold(@Nullable LeaseRequest request, @Nullable ConnectionEndpoint leased) {
     boolean late;
     synchronized (this) {
@@ -210,7 +216,7 @@ final class Lease {
     if (status != HttpStatus.SC_OK) {
       throw new Faults.TunnelRefusedException(status);
     }
-    pool.connections.upgrade(leased, dispatch.context());
+    pool.connections.upgrade(leased, scope.context());
   }
 
   private SendException exhausted(String what) {

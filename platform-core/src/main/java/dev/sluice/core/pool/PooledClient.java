@@ -62,14 +62,14 @@ final class PooledClient extends CloseableHttpClient {
     HttpClientContext context = HttpClientContext.castOrCreate(given);
     RequestConfig own =
         request instanceof Configurable configurable ? configurable.getConfig() : null;
-    Dispatch dispatch =
-        new Dispatch(
+    RequestScope scope =
+        new RequestScope(
             pool.get().sender(boundTo),
             own != null ? own : context.getRequestConfigOrDefault(),
             RequestRules.of(request),
             context,
             request instanceof CancellableDependency cancellable ? cancellable : null);
-    return CloseableHttpResponse.adapt(follow(hop, dispatch));
+    return CloseableHttpResponse.adapt(follow(hop, scope));
   }
 
   @Override
@@ -78,21 +78,21 @@ final class PooledClient extends CloseableHttpClient {
   @Override
   public void close(CloseMode mode) {}
 
-  private static ClassicHttpResponse follow(Hop first, Dispatch dispatch) throws IOException {
-    ClientTurn turn = ClientTurn.in(dispatch.context());
-    Sender sender = dispatch.sender();
+  private static ClassicHttpResponse follow(Hop first, RequestScope scope) throws IOException {
+    ClientTurn turn = ClientTurn.in(scope.context());
+    Sender sender = scope.sender();
     List<String> visited = new ArrayList<>(0);
     Hop hop = first;
     Pass pass = turn == null ? null : turn.pass();
     while (true) {
-      Exchange exchange = new Exchange(dispatch, hop, turn == null ? null : turn.service());
+      Exchange exchange = new Exchange(scope, hop, turn == null ? null : turn.service());
       ClassicHttpResponse response = exchange.send(pass);
       if (turn != null) {
         turn.answeredUnder(exchange.pass());
       }
       Hop next;
       try {
-        next = dispatch.config().isRedirectsEnabled() ? hop.redirectedBy(response) : null;
+        next = scope.config().isRedirectsEnabled() ? hop.redirectedBy(response) : null;
         if (next == null) {
           return exchange.withBody(response);
         }
@@ -102,11 +102,11 @@ final class PooledClient extends CloseableHttpClient {
         throw e;
       }
       visited.add(hop.url());
-      if (visited.size() > Math.min(MOST_REDIRECTS, dispatch.config().getMaxRedirects())
+      if (visited.size() > Math.min(MOST_REDIRECTS, scope.config().getMaxRedirects())
           || Collections.frequency(visited, next.url()) >= MOST_VISITS) {
         throw new Faults(sender.pool, first).badReply("it redirects in a loop, or too often");
       }
-      dispatch.context().getRedirectLocations().add(URI.create(next.url()));
+      scope.context().getRedirectLocations().add(URI.create(next.url()));
       hop = next;
       pass = null;
     }

@@ -54,7 +54,7 @@ final class PooledConnection extends DefaultBHttpClientConnection
   /** Limits each read of the next response: by a timeout of its own, or else by the pool's. */
   void limitReads(@Nullable Timeout own) {
     setSocketTimeout(own == null ? Timeout.DISABLED : own);
-    watch.apply(own == null);
+    watch.setEnabled(own == null);
   }
 
   void onNextFlush(Runnable listener) {

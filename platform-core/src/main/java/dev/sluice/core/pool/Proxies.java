@@ -62,8 +62,8 @@ final class Proxies {
   }
 
   private static @Nullable Proxy fromProperties(Origin origin) {
-    HttpHost target = new HttpHost(origin.scheme(), origin.host(), origin.port());
-    for (java.net.Proxy proxy : ProxySelector.getDefault().select(URI.create(target.toURI()))) {
+    URI target = URI.create(origin.toHttpHost().toURI());
+    for (java.net.Proxy proxy : ProxySelector.getDefault().select(target)) {
       if (proxy.type() == java.net.Proxy.Type.HTTP
           && proxy.address() instanceof InetSocketAddress address) {
         String user = System.getProperty(origin.scheme() + ".proxyUser");
@@ -81,8 +81,7 @@ final class Proxies {
       URI url = new URI(value.contains("://") ? value : "http://" + value);
       Origin proxy = Origin.of(url);
       if (proxy.isHttp()) {
-        return new Proxy(
-            new HttpHost(proxy.scheme(), proxy.host(), proxy.port()), url.getUserInfo());
+        return new Proxy(proxy.toHttpHost(), url.getUserInfo());
       }
     } catch (URISyntaxException | IllegalArgumentException e) {
       // Not passed on, because it quotes the value, which may hold a password.

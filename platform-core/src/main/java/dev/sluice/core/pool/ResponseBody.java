@@ -105,7 +105,8 @@ final class ResponseBody extends InputStream {
     if (length < 0 || length > Integer.MAX_VALUE) {
       return super.readAllBytes();
     }
-    // The JDK would read in small pieces and copy them all. A length is believed only in steps.
+    // The JDK would read in small pieces and copy them all. The array still grows in steps, or a
+    // server could fill the heap by announcing bytes that it never sends.
     byte[] bytes = {};
     while (!complete) {
       int filled = bytes.length;

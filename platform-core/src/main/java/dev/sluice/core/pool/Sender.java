@@ -127,7 +127,9 @@ public final class Sender {
   synchronized int openOnThisThread() {
     int count = 0;
     for (Exchange exchange : open) {
-      count += exchange.thread.equals(Thread.currentThread()) ? 1 : 0;
+      if (exchange.thread.equals(Thread.currentThread())) {
+        count++;
+      }
     }
     return count;
   }

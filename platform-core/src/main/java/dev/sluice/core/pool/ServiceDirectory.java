@@ -63,7 +63,6 @@ public final class ServiceDirectory {
           .computeIfAbsent(route.service(), unused -> new ArrayList<>())
           .addAll(registration.limits());
       next.byName().computeIfAbsent(route.service().name(), unused -> new ArrayList<>()).add(route);
-
       if (route.origin() != null) {
         next.byOrigin().computeIfAbsent(route.origin(), unused -> new ArrayList<>()).add(route);
       }
@@ -121,6 +120,7 @@ public final class ServiceDirectory {
     Snapshot current = snapshot;
     List<Route> matches = new ArrayList<>(1);
     String path = Objects.requireNonNullElse(request.getPath(), "/");
+    // The longest prefixes come first.
     for (Route route : current.byOrigin().getOrDefault(origin, List.of())) {
       boolean asLong =
           matches.isEmpty() || matches.getFirst().prefix().length() == route.prefix().length();
@@ -153,7 +153,8 @@ public final class ServiceDirectory {
 
   /** Returns the base URL, or null for a client that calls any host. */
   private static @Nullable URI baseOf(ServiceDescription description) {
-    String text = Objects.requireNonNullElse(description.baseUrl(), "none");
+    // A plugin may return null, which is refused below like any other text that is no URL.
+    String text = String.valueOf(description.baseUrl());
     if (text.isEmpty()) {
       return null;
     }

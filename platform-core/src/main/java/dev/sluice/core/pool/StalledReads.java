@@ -10,8 +10,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Keeps the pool's read timeout for all connections at once. A socket's own timeout makes a virtual
- * thread set and cancel a timer for each read, and waking the JDK's timer thread for that took a
- * sixth of the server's processor time.
+ * thread set and cancel a timer for each read, and waking the JDK's timer thread for that is
+ * costly.
  */
 final class StalledReads {
   private final long timeoutNanos;
@@ -41,7 +41,7 @@ final class StalledReads {
   /** One connection's reads. */
   final class Watch {
     private final Runnable drop;
-    private boolean applies;
+    private boolean enabled;
     private volatile long since;
     private volatile boolean reading;
     private volatile boolean stalled;
@@ -59,8 +59,8 @@ final class StalledReads {
     }
 
     /** Says whether the next reads are under the pool's timeout, and not the socket's. */
-    void apply(boolean poolTimeout) {
-      applies = poolTimeout;
+    void setEnabled(boolean enabled) {
+      this.enabled = enabled;
     }
 
     /** Returns the socket's stream, failing as a socket does when it times out. */
@@ -69,7 +69,7 @@ final class StalledReads {
         @Override
         public int read(byte[] into, int offset, int length) throws IOException {
           since = System.nanoTime();
-          reading = applies;
+          reading = enabled;
           try {
             return in.read(into, offset, length);
           } catch (IOException e) {

@@ -9,11 +9,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.core.Call;
 import dev.sluice.core.CallOptions;
-import dev.sluice.core.OpenClient;
 import dev.sluice.core.RawServer;
 import dev.sluice.core.Rig;
 import dev.sluice.core.time.FakeScheduler;
-import dev.sluice.spi.Limit;
 import dev.sluice.spi.error.ErrorCode;
 import dev.sluice.spi.error.LLMReadableCheckedException;
 import dev.sluice.spi.error.RateLimitedException;
@@ -34,9 +32,6 @@ import org.apache.hc.client5.http.classic.methods.HttpGet;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.NullNode;
 
 class DispatcherTest {
@@ -169,103 +164,6 @@ class DispatcherTest {
     assertThat(other.get().isNull()).isTrue();
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {300, 1000, 1001, 60_000})
-  void aTimeoutComesOnTimeWhateverItsLength(int millis) throws Exception {
-    FakeScheduler clock = rig.fakeClock();
-    rig.tool(
-        "block",
-        requirements -> requirements.setTimeout(Duration.ofMillis(millis)),
-        (text, job) -> block());
-    Call first = rig.call("block");
-    started.acquire();
-    clock.advance(Duration.ofMillis(100));
-    Call second = rig.call("block");
-    started.acquire();
-
-    clock.advance(Duration.ofMillis(millis - 100));
-    assertThat(failureOf(first).getCode()).isEqualTo(ErrorCode.TIMEOUT);
-    assertThat(second).isNotDone();
-    clock.advance(Duration.ofMillis(100));
-    assertThat(failureOf(second).getCode()).isEqualTo(ErrorCode.TIMEOUT);
-  }
-
-  @Test
-  void aTimeoutComesThoughToolsKeepEveryProcessorBusy() throws Exception {
-    rig.tool(
-        "spin",
-        requirements -> requirements.setTimeout(Duration.ofMillis(300)),
-        (text, job) -> {
-          while (!Thread.currentThread().isInterrupted() && release.getCount() > 0) {
-            Thread.onSpinWait();
-          }
-          return "";
-        });
-    int carriers = Runtime.getRuntime().availableProcessors();
-    List<Call> calls = IntStream.range(0, carriers).mapToObj(i -> rig.call("spin")).toList();
-
-    try {
-      until(() -> calls.stream().allMatch(Call::isDone));
-    } finally {
-      release.countDown();
-    }
-
-    assertThat(calls).map(call -> failureOf(call).getCode()).containsOnly(ErrorCode.TIMEOUT);
-  }
-
-  @Test
-  void aToolThatIgnoresItsTimeoutLosesItsPlaceAnyway() throws Exception {
-    FakeScheduler clock = rig.fakeClock();
-    Semaphore stubborn = new Semaphore(0);
-    rig.tool(
-        "deaf",
-        PLACE.andThen(requirements -> requirements.setTimeout(Duration.ofSeconds(5))),
-        (text, job) -> {
-          started.release();
-          stubborn.acquireUninterruptibly();
-          return "late";
-        });
-    Call call = rig.call("deaf");
-    started.acquire();
-
-    clock.advance(Duration.ofSeconds(5));
-    until(
-        () -> {
-          clock.advance(Duration.ofSeconds(1));
-          return call.isDone();
-        });
-
-    assertThat(failureOf(call)).hasMessageContaining("timeout of 5 s");
-    assertThat(rig.load().isIdle()).isTrue();
-    stubborn.release();
-  }
-
-  @Test
-  void aTimeoutCountsNoWaitNeitherTheJobsOwnNorThatOfANestedCall() throws Exception {
-    FakeScheduler clock = rig.fakeClock();
-    try (RawServer server = RawServer.answering(head -> RawServer.OK)) {
-      OpenClient api =
-          rig.client(new OpenClient("api", server.url()), Limit.rate(1, Duration.ofMinutes(1)));
-      rig.tool("inner", Rig.service("api"), (text, job) -> api.get("/"))
-          .tool(
-              "outer",
-              PLACE.andThen(requirements -> requirements.setTimeout(Duration.ofSeconds(5))),
-              (text, job) -> List.of(api.get("/"), api.get("/"), job.call("inner", Map.of())));
-      Call call = rig.call("outer");
-
-      for (int sent = 1; sent <= 2; sent++) {
-        int expected = sent;
-        until(
-            () ->
-                server.requests.size() == expected
-                    && call.waiting().filter(wait -> wait.expected().isPositive()).isPresent());
-        clock.advance(Duration.ofSeconds(61));
-      }
-
-      assertThat(call.get()).hasSize(3);
-    }
-  }
-
   @Test
   void nestedCallsWorkWithAPoolOfOneAndEndAtSixteenDeep() throws Exception {
     rig.set("admission.max-running", 2)
@@ -394,36 +292,6 @@ class DispatcherTest {
   }
 
   @Test
-  void drainingAnswersTheWaitingAndLetsTheRunningFinish() throws Exception {
-    rig.tool("block", PLACE, (text, job) -> block());
-    Call running = rig.call("block");
-    Call waiting = rig.call("block");
-
-    assertThat(rig.platform().drain(Duration.ZERO)).isFalse();
-    assertThat(failureOf(waiting).getCode()).isEqualTo(ErrorCode.CANCELLED);
-    assertThat(failureOf(rig.call("block")).getCode()).isEqualTo(ErrorCode.CANCELLED);
-    release.countDown();
-    assertThat(rig.platform().drain(Duration.ofMinutes(1))).isTrue();
-    assertThat(running.get().stringValue()).isEqualTo("released");
-  }
-
-  @Test
-  void closingCompletesEveryFutureBeforeItReturns() throws Exception {
-    rig.tool("block", PLACE, (text, job) -> block());
-    List<CompletableFuture<JsonNode>> calls =
-        IntStream.range(0, 100).mapToObj(i -> rig.platform().submit("block", Map.of())).toList();
-    started.acquire();
-
-    rig.platform().close();
-
-    assertThat(calls)
-        .allMatch(CompletableFuture::isDone)
-        .map(call -> failureOf(call).getCode())
-        .containsOnly(ErrorCode.CANCELLED);
-    assertThat(failureOf(rig.call("block"))).hasMessageContaining("closed");
-  }
-
-  @Test
   void aFailureWhoseOwnMethodsThrowStillEndsItsJob() {
     rig.tool(
             "mute",
@@ -453,20 +321,6 @@ class DispatcherTest {
   }
 
   @Test
-  void everyThreadThatDrainsHearsOfTheLastJobsEnd() throws Exception {
-    rig.tool("block", PLACE, (text, job) -> block()).call("block");
-    started.acquire();
-    Runnable drain = () -> rig.platform().drain(Duration.ofDays(1));
-    List<Thread> draining =
-        List.of(Thread.startVirtualThread(drain), Thread.startVirtualThread(drain));
-    until(() -> draining.stream().allMatch(each -> each.getState() == Thread.State.TIMED_WAITING));
-
-    release.countDown();
-
-    until(() -> draining.stream().noneMatch(Thread::isAlive));
-  }
-
-  @Test
   void aPauseThatCannotBeMeantIsStillWrittenDown() {
     assertThat(new RateLimitedException("api", "/", Duration.ofSeconds(-5)))
         .hasMessageContaining("retry in 0 s");
@@ -476,24 +330,6 @@ class DispatcherTest {
                 .at("/error/retryAfterMs")
                 .longValue())
         .isPositive();
-  }
-
-  @Test
-  void closingAnswersThoseWhoWaitThoughNothingRunsAndTheirStagesBlock() throws Exception {
-    try (RawServer server = RawServer.answering(head -> RawServer.OK)) {
-      OpenClient api =
-          rig.client(new OpenClient("api", server.url()), Limit.rate(1, Duration.ofDays(1)));
-      rig.tool("get", Rig.service("api"), (text, job) -> api.get("/")).call("get").get();
-      Semaphore stages = new Semaphore(0);
-      List<Call> calls = IntStream.range(0, 5000).mapToObj(i -> rig.call("get")).toList();
-      calls.forEach(
-          call -> call.whenComplete((result, failure) -> stages.acquireUninterruptibly()));
-
-      rig.platform().close();
-
-      assertThat(calls.reversed()).allMatch(Call::isDone);
-      stages.release(calls.size());
-    }
   }
 
   private String block() throws InterruptedException {

@@ -1,7 +1,5 @@
 package dev.sluice.core.pool;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.FutureTask;
 import static dev.sluice.core.RawServer.OK;
 import static dev.sluice.core.Rig.PLACE;
 import static dev.sluice.core.Rig.failureOf;
@@ -32,7 +30,9 @@ import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import org.apache.hc.client5.http.classic.methods.HttpGet;
 import org.apache.hc.client5.http.classic.methods.HttpPost;
 import org.apache.hc.client5.http.config.RequestConfig;

@@ -1,6 +1,5 @@
 package dev.sluice.core.pool;
 
-import dev.sluice.spi.model.TokenEstimate;
 import static dev.sluice.core.Rig.NOTHING;
 import static dev.sluice.core.Rig.PLACE;
 import static dev.sluice.core.Rig.failureOf;
@@ -15,6 +14,7 @@ import dev.sluice.spi.Limit;
 import dev.sluice.spi.error.ErrorCode;
 import dev.sluice.spi.http.HttpConnectionPools;
 import dev.sluice.spi.http.HttpReply;
+import dev.sluice.spi.model.TokenEstimate;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -1,7 +1,5 @@
 package dev.sluice.core.pool;
 
-import java.util.Random;
-import java.util.Arrays;
 import static dev.sluice.core.RawServer.reply;
 import static dev.sluice.core.Rig.until;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -19,6 +17,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.Random;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.hc.client5.http.classic.methods.HttpGet;

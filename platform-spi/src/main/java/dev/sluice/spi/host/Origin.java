@@ -4,6 +4,7 @@ import dev.sluice.spi.Charge;
 import java.net.URI;
 import java.util.Locale;
 import java.util.Objects;
+import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.HttpRequest;
 import org.apache.hc.core5.http.message.BasicHttpRequest;
 import org.apache.hc.core5.net.URIAuthority;
@@ -45,6 +46,11 @@ public record Origin(String scheme, String host, int port) {
   /** Returns whether a request can be sent here at all. */
   public boolean isHttp() {
     return !host.isEmpty() && (isSecure() || scheme.equals("http"));
+  }
+
+  /** Returns the origin as HttpClient takes it. */
+  public HttpHost toHttpHost() {
+    return new HttpHost(scheme, host, port);
   }
 
   /** Returns one unit in this host's own bucket. The usual ports of a host share it. */

@@ -17,12 +17,7 @@ public final class SendException extends IOException {
     this.failure = failure;
   }
 
-  /** Returns the typed failure. */
-  public LLMReadableCheckedException getFailure() {
-    return failure;
-  }
-
-  /** Returns the typed failure, where it is the service's, under the given names. */
+  /** Returns the typed failure. One that is the service's fault is given these names. */
   public LLMReadableCheckedException getFailure(String service, String endpoint) {
     return failure instanceof ExternalServiceException external
         ? external.at(service, endpoint)

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the {@code Retry-After} header. */
 public final class RetryAfter {
   /** The longest pause that is believed. A longer one is taken as a mistake, like an epoch time. */
-  public static final Duration LONGEST = Duration.ofDays(1);
+  private static final Duration LONGEST = Duration.ofDays(1);
 
   private static final Pattern SECONDS = Pattern.compile("\\d*\\.?\\d+");
 
@@ -21,7 +21,7 @@ public final class RetryAfter {
   /**
    * Returns the pause given in seconds, with or without a fraction, or as a date. A date is
    * measured from the reply's own {@code Date}, so the two clocks need not agree. The result is
-   * empty where the header is missing, junk, in the past or beyond {@link #LONGEST}.
+   * empty where the header is missing, junk, in the past or more than a day.
    */
   public static Optional<Duration> of(Header[] headers) {
     return Optional.ofNullable(HttpReply.first(headers, HttpHeaders.RETRY_AFTER))
@@ -29,7 +29,7 @@ public final class RetryAfter {
         .filter(RetryAfter::isBelievable);
   }
 
-  /** Returns whether a pause is neither negative nor beyond {@link #LONGEST}. */
+  /** Returns whether a pause is neither negative nor more than a day. */
   public static boolean isBelievable(Duration pause) {
     return !pause.isNegative() && pause.compareTo(LONGEST) <= 0;
   }

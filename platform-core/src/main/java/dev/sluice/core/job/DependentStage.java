@@ -7,10 +7,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** A future that depends on an {@link Answer}, and like it keeps off the JDK's shared threads. */
-final class Stage<T> extends CompletableFuture<T> {
+final class DependentStage<T> extends CompletableFuture<T> {
   private final Executor threads;
 
-  Stage(Executor threads) {
+  DependentStage(Executor threads) {
     this.threads = threads;
   }
 
@@ -36,7 +36,7 @@ final class Stage<T> extends CompletableFuture<T> {
 
   @Override
   public <U> CompletableFuture<U> newIncompleteFuture() {
-    return new Stage<>(threads);
+    return new DependentStage<>(threads);
   }
 
   @Override

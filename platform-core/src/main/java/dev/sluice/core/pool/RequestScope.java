@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cancellable the caller's request, where that can be aborted
  */
-record Dispatch(
+record RequestScope(
     Sender sender,
     RequestConfig config,
     RequestRules rules,

@@ -3,6 +3,7 @@ import org.jspecify.annotations.NullMarked;
 /** The front doors, each a thin user of the platform. */
 @NullMarked
 module dev.sluice.launcher {
+  requires java.management;
   requires de.siegmar.fastcsv;
   requires dev.sluice.core;
   requires info.picocli;

@@ -17,6 +17,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    OldGarbage.watch();
     System.exit(commands(Terminal.takeOver()).execute(args));
   }
 

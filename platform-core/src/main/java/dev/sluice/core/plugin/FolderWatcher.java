@@ -38,14 +38,16 @@ final class FolderWatcher {
 
   /** Watches until the thread is interrupted. */
   void watch(Runnable afterEachLook) {
-    try {
-      while (true) {
+    while (!Thread.currentThread().isInterrupted()) {
+      try {
         Thread.sleep(INTERVAL);
         look();
         afterEachLook.run();
+      } catch (InterruptedException closing) {
+        Thread.currentThread().interrupt();
+      } catch (OutOfMemoryError passing) {
+        // Large calls have filled the heap for now. The next look reports the same change.
       }
-    } catch (InterruptedException closing) {
-      Thread.currentThread().interrupt();
     }
   }
 
@@ -67,8 +69,8 @@ final class FolderWatcher {
       restlessLooks = 0;
     } else if (atRest || ++restlessLooks >= MOST_RESTLESS_LOOKS) {
       restlessLooks = 0;
-      reported = seen;
       onChange.accept(seen);
+      reported = seen;
     }
   }
 }

@@ -71,6 +71,27 @@ class ReloadTest {
   }
 
   @Test
+  void aChangeThatMetAFullHeapIsReportedAgain() throws Exception {
+    Files.write(folder.resolve("new.jar"), new byte[1]);
+    List<List<Source>> reports = new ArrayList<>();
+    FolderWatcher watcher =
+        new FolderWatcher(
+            folder,
+            List.of(),
+            sources -> {
+              reports.add(sources);
+              if (reports.size() == 1) {
+                throw new OutOfMemoryError("Java heap space");
+              }
+              Thread.currentThread().interrupt();
+            });
+
+    Thread.ofPlatform().start(() -> watcher.watch(() -> {})).join();
+
+    assertThat(reports).hasSize(2);
+  }
+
+  @Test
   void aJobFinishesOnTheOldCodeWhichIsThenClosed() throws Exception {
     Path marker = folder.resolve("closed");
     drop("echo.jar", samples.plain("echo", "old").with("marker", marker.toString()));

@@ -6,7 +6,7 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Reads JSON that a user wrote, losing nothing: no digit is rounded and no key may repeat. */
+/** JSON as text. Reading loses nothing: no digit is rounded and no key may repeat. */
 public final class JsonText {
   private static final JsonMapper MAPPER =
       JsonMapper.builder()
@@ -23,6 +23,19 @@ public final class JsonText {
    */
   public static JsonNode parse(String text) {
     return MAPPER.readValue(text, JsonNode.class);
+  }
+
+  /**
+   * Blanks the line breaks in written JSON, in place. A tool may pass raw JSON on, with the breaks
+   * that its service put between the tokens.
+   */
+  public static byte[] onOneLine(byte[] utf8) {
+    for (int at = 0; at < utf8.length; at++) {
+      if (utf8[at] == '\n' || utf8[at] == '\r') {
+        utf8[at] = ' ';
+      }
+    }
+    return utf8;
   }
 
   /** Returns what is wrong with a text, as a phrase. */

@@ -6,6 +6,9 @@ import static dev.sluice.launcher.serve.Client.rawPost;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.spi.Plugin;
+import dev.sluice.spi.PluginContext;
+import dev.sluice.spi.Secret;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -87,6 +90,31 @@ class RestTest extends ServerFixture {
           .asString()
           .containsSubsequence("held", "second");
     }
+  }
+
+  /** Fails to load, and quotes its key. */
+  public static final class Indiscreet implements Plugin {
+    public record Settings(Secret key) {}
+
+    @Override
+    public String getId() {
+      return "indiscreet";
+    }
+
+    @Override
+    public void register(PluginContext context) {
+      throw new IllegalStateException(
+          "bad key " + context.getSettings(Settings.class).key().reveal());
+    }
+  }
+
+  @Test
+  void theStatusPageShowsNoSecret() {
+    builder.addPlugin(new Indiscreet());
+
+    String status = serve("plugins.indiscreet.key", "swordfish-1234").get("/status").body();
+
+    assertThat(status).contains("bad key " + Secret.MASK).doesNotContain("swordfish");
   }
 
   @Test

@@ -11,16 +11,17 @@ abstract class ServerFixture {
   Platform platform;
   Server server;
 
+  final Platform.Builder builder = Platform.builder();
+
   /** Takes settings as pairs of key and value. */
   Client serve(Object... settings) {
-    Platform.Builder builder =
-        Platform.builder()
-            .addPlugin(new ServedPlugin())
-            .allowSection("serve")
-            .set("plugins.served.base-url", upstream.url())
-            .set("http.no-proxy", "127.0.0.1")
-            .set("serve.port", 0)
-            .set("serve.shutdown-grace", "0s");
+    builder
+        .addPlugin(new ServedPlugin())
+        .allowSection("serve")
+        .set("plugins.served.base-url", upstream.url())
+        .set("http.no-proxy", "127.0.0.1")
+        .set("serve.port", 0)
+        .set("serve.shutdown-grace", "0s");
     for (int i = 0; i < settings.length; i += 2) {
       builder.set((String) settings[i], settings[i + 1]);
     }

@@ -2,6 +2,7 @@ package dev.sluice.launcher.batch.progress;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.launcher.cli.JsonText;
 import dev.sluice.spi.error.ErrorCode;
 import dev.sluice.spi.error.LLMReadableCheckedException;
 import tools.jackson.core.JsonParser;
@@ -47,7 +48,8 @@ public record Outcome(String kind, byte[] json) {
           .build();
 
   public static Outcome success(JsonNode input, JsonNode result) {
-    return new Outcome(OK, onOneLine(MAPPER.writeValueAsBytes(with(input).set("result", result))));
+    return new Outcome(
+        OK, JsonText.onOneLine(MAPPER.writeValueAsBytes(with(input).set("result", result))));
   }
 
   public static Outcome failure(JsonNode input, LLMReadableCheckedException failure) {
@@ -93,15 +95,5 @@ public record Outcome(String kind, byte[] json) {
 
   private static ObjectNode with(JsonNode input) {
     return MAPPER.createObjectNode().set("input", input);
-  }
-
-  /** A tool may pass raw JSON on, with the line ends that its service put between the tokens. */
-  private static byte[] onOneLine(byte[] json) {
-    for (int at = 0; at < json.length; at++) {
-      if (json[at] == '\n' || json[at] == '\r') {
-        json[at] = ' ';
-      }
-    }
-    return json;
   }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.launcher.serve.call;
 
+import dev.sluice.launcher.cli.JsonText;
 import dev.sluice.spi.error.InvalidInputException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
@@ -96,17 +97,8 @@ public final class Json {
     return MAPPER.writeValueAsBytes(json);
   }
 
-  /**
-   * Writes for a stream in which a line break ends a message. A tool may pass on raw JSON, with the
-   * breaks that its service put between the tokens.
-   */
+  /** Writes for a stream in which a line break ends a message. */
   public static byte[] writeLine(JsonNode json) {
-    byte[] utf8 = write(json);
-    for (int at = 0; at < utf8.length; at++) {
-      if (utf8[at] == '\n' || utf8[at] == '\r') {
-        utf8[at] = ' ';
-      }
-    }
-    return utf8;
+    return JsonText.onOneLine(write(json));
   }
 }

@@ -1,18 +1,17 @@
 package dev.sluice.benchmarks.crowd;
 
-import dev.sluice.benchmarks.load.Protocol;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.benchmarks.Programs;
 import dev.sluice.benchmarks.Scratch;
 import dev.sluice.benchmarks.Table;
+import dev.sluice.benchmarks.load.Protocol;
 import java.io.IOException;
 import java.util.Arrays;
 
 /** Times {@code serve --stdio} from its launch to the answer to {@code initialize}. */
 final class Handshake {
   private static final int LAUNCHES = 7;
-  
 
   private Handshake() {}
 

@@ -16,8 +16,10 @@ sleep 2 # Lets the command that asked for the cache go first.
 
 rm -rf work
 mkdir work
-# The training run gets none of the user's options, variables or folders.
+# The training run gets none of the user's options, variables or folders. Its few calls would
+# mislead the compiler about a busy server, so the cache keeps no method profiles.
 if env -i LC_ALL=C.UTF-8 HOME="$folder/work" "$jdk_home/bin/java" -XX:AOTCacheOutput=work/cache \
+  -XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining \
   -Dsluice.home="$sluice_home" --module-path "$sluice_home/lib" --add-modules ALL-DEFAULT \
   --add-opens java.base/java.io=dev.sluice.launcher \
   --module dev.sluice.launcher/dev.sluice.launcher.TrainingRun "$folder/work" >work/log 2>&1 &&

@@ -13,7 +13,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class OldGarbage {
   private static final Set<String> POOLS = Set.of("PS Old Gen", "Tenured Gen");
-  private static final long ALWAYS_ALLOWED_BYTES = 48 << 20;
+  private static final long ALWAYS_ALLOWED_BYTES = 24 << 20;
 
   /** Short commands end before the first look, and so never load the JDK's management classes. */
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(2);

@@ -1,5 +1,11 @@
 package dev.sluice.launcher.serve;
 
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.lang.ref.WeakReference;
+import dev.sluice.launcher.serve.call.Json;
+import dev.sluice.spi.JobResources;
+import dev.sluice.spi.Tool;
 import static dev.sluice.launcher.serve.Client.HOLD;
 import static dev.sluice.launcher.serve.Client.json;
 import static dev.sluice.launcher.serve.Client.rawPost;
@@ -89,6 +95,60 @@ class RestTest extends ServerFixture {
       assertThat(socket.getInputStream().readAllBytes())
           .asString()
           .containsSubsequence("held", "second");
+    }
+  }
+
+  /** Returns more than a socket's buffers hold, and notes each result. */
+  public record Wordy(BlockingQueue<WeakReference<JsonNode>> results)
+      implements Plugin, Tool<JsonNode, JsonNode> {
+    @Override
+    public String getId() {
+      return "wordy";
+    }
+
+    @Override
+    public void register(PluginContext context) {
+      context.addTool(this);
+    }
+
+    @Override
+    public String getName() {
+      return "wordy";
+    }
+
+    @Override
+    public String getDescription() {
+      return "Says much.";
+    }
+
+    @Override
+    public Class<JsonNode> getInputType() {
+      return JsonNode.class;
+    }
+
+    @Override
+    public JsonNode execute(JsonNode input, JobResources resources) {
+      JsonNode result = Json.object().put("text", "x".repeat(20_000_000));
+      results.add(new WeakReference<>(result));
+      return result;
+    }
+  }
+
+  @Test
+  void aSlowReaderKeepsNoResultInMemory() throws Exception {
+    Wordy tool = new Wordy(new LinkedBlockingQueue<>());
+    builder.addPlugin(tool);
+    try (Socket socket = serve().raw(rawPost("/tools/wordy", "Connection: close\r\n", "{}"))) {
+      WeakReference<JsonNode> result = tool.results().take();
+
+      await()
+          .until(
+              () -> {
+                System.gc();
+                return result.refersTo(null);
+              });
+
+      assertThat(socket.getInputStream().readAllBytes().length).isGreaterThan(20_000_000);
     }
   }
 

@@ -31,6 +31,7 @@ import tools.jackson.databind.JsonNode;
 public final class Exchange {
   private static final String JSON = "application/json";
   private static final byte[] NO_BODY = {};
+  private static final int LARGE_BODY = 64 * 1024;
   private static final Header NO_SNIFFING = new BasicHeader("X-Content-Type-Options", "nosniff");
   private static final Header NO_CACHING = new BasicHeader("Cache-Control", "no-store");
 
@@ -261,7 +262,19 @@ public final class Exchange {
     }
   }
 
+  /**
+   * A large body may wait for a slow reader. It does so on a thread of its own, since the caller's
+   * still holds the tree that it was written from, which is many times larger.
+   */
   private void send(int status, byte[] body) {
+    if (body.length > LARGE_BODY) {
+      Thread.startVirtualThread(() -> sendNow(status, body));
+    } else {
+      sendNow(status, body);
+    }
+  }
+
+  private void sendNow(int status, byte[] body) {
     try {
       connection.awaitClient();
       write(status, body);

@@ -1,23 +1,23 @@
 package dev.sluice.launcher.serve;
 
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.BlockingQueue;
-import java.lang.ref.WeakReference;
-import dev.sluice.launcher.serve.call.Json;
-import dev.sluice.spi.JobResources;
-import dev.sluice.spi.Tool;
 import static dev.sluice.launcher.serve.Client.HOLD;
 import static dev.sluice.launcher.serve.Client.json;
 import static dev.sluice.launcher.serve.Client.rawPost;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.launcher.serve.call.Json;
+import dev.sluice.spi.JobResources;
 import dev.sluice.spi.Plugin;
 import dev.sluice.spi.PluginContext;
 import dev.sluice.spi.Secret;
+import dev.sluice.spi.Tool;
+import java.lang.ref.WeakReference;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;

@@ -32,9 +32,10 @@ public final class RawServer implements AutoCloseable {
 
   private final ServerSocket listener = new ServerSocket(0, 2000, InetAddress.getLoopbackAddress());
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+  private final Thread acceptor;
 
   public RawServer(Script script) throws IOException {
-    Thread.startVirtualThread(() -> acceptAll(script));
+    acceptor = Thread.startVirtualThread(() -> acceptAll(script));
   }
 
   public static RawServer answering(Responder responder) throws IOException {
@@ -73,6 +74,11 @@ public final class RawServer implements AutoCloseable {
   @Override
   public void close() throws IOException {
     listener.close();
+    try {
+      acceptor.join(5000); // The port takes connections until the thread has left accept.
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
     for (Socket socket : sockets) {
       socket.close();
     }

@@ -1,5 +1,6 @@
 package dev.sluice.launcher;
 
+import dev.sluice.launcher.serve.call.Rounds;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.time.Duration;
@@ -21,16 +22,13 @@ final class OldGarbage {
   private OldGarbage() {}
 
   static void watch() {
-    Thread.ofPlatform()
-        .name("sluice-heap")
-        .daemon()
-        .start(
-            () -> {
-              while (true) {
-                LockSupport.parkNanos(BETWEEN_LOOKS.toNanos());
-                collectIfDoubled();
-              }
-            });
+    Rounds.repeatUntil(
+        () -> false,
+        "sluice-heap",
+        () -> {
+          LockSupport.parkNanos(BETWEEN_LOOKS.toNanos());
+          collectIfDoubled();
+        });
   }
 
   static void collectIfDoubled() {
